@@ -1,0 +1,1 @@
+"""Builds each model; the only code that imports torch."""

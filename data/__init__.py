@@ -1,0 +1,1 @@
+"""Word lists and demo personas."""
