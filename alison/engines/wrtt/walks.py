@@ -1,0 +1,113 @@
+"""The ways to travel through voices. Each step draws a random occurrence of a context, which is the weighted choice."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+from alison.engines.wrtt.index import POSITION
+from alison.engines.wrtt.style import CLASSIC, MAX_WORDS, NEAR_COPY_SHARE, NEAR_COPY_WORDS, Style
+from alison.engines.wrtt.voice import Voice
+from alison.engines.wrtt.words import EDGE, split
+
+Random = Callable[[], float]
+
+_PLACES = 6  # places tried for a crossing, for each length of context
+_DRAWS = 3  # occurrences tried at each place
+
+
+def step(voices: Sequence[Voice], context: Sequence[str], offset: int, random: Random) -> str:
+    """The word `offset` places from the start of a random occurrence of a context, in any voice that has one."""
+    choices = []
+    for voice in voices:
+        spans = voice.find(context, voice.originals), voice.find(context, voice.echoes)
+        if total := sum(high - low for _, low, high in spans):
+            choices.append((voice, spans, total))
+    voice, ((entries, low, high), (echoes, first_echo, _)), total = choices[int(random() * len(choices))]
+    at = low + int(random() * total)
+    entry = entries[at] if at < high else echoes[first_echo + at - high]
+    return voice.words[voice.tokens[(entry & POSITION) + offset]]
+
+
+def stroll(voices: Sequence[Voice], words: list[str], style: Style, random: Random) -> tuple[list[str], int]:
+    """Extend words, one draw a word, to an edge at each end. Also say how many were put in front."""
+    given = len(words)
+    while words[0] != EDGE and len(words) < MAX_WORDS // 2:
+        words.insert(0, step(voices, words[: style.context], -1, random))
+    added = len(words) - given
+    while (words[-1] != EDGE or len(words) == 1) and len(words) < MAX_WORDS:
+        context = words[-style.context :]
+        words.append(step(voices, context, len(context), random))
+    return [word for word in words if word != EDGE], added
+
+
+def new_ending(voice: Voice, words: list[str], keep: int, length: int, style: Style, random: Random) -> int:
+    """Cross into another message, after `keep` words or more, and take its ending, aiming at `length` words in all.
+
+    Returns the number of words that stayed, or 0 if there is no crossing.
+    """
+    size = len(words)
+    margin = 1 + min(size - keep, style.run) // 5
+    first, last = keep + margin, min(size - margin, keep + style.run)
+    if first > last:
+        return 0
+    middle = first + int(random() * (last - first + 1))
+    places = [*chain(range(middle, last + 1), range(first, middle))][:_PLACES]
+    tokens, vocabulary, index = voice.tokens, voice.words, voice.originals
+    for width in range(style.context, style.shortest_context - 1, -1):
+        for cut in places:
+            if cut < width:
+                continue
+            entries, low, high = voice.find(words[cut - width : cut], index)
+            count = high - low
+            if not count:
+                continue
+            draw = int(random() * count)
+            for _ in range(count if count < _DRAWS else _DRAWS):
+                start = (entries[low + draw] & POSITION) + width
+                draw = int(random() * count) if count > _DRAWS else (draw + 1) % count
+                if vocabulary[tokens[start]] == words[cut]:
+                    continue
+                end = tokens.index(0, start)
+                taken = end - start
+                total = cut + taken
+                if not taken or total > length * 1.4 + 2 or total < length * 0.6:
+                    continue
+                if not keep and total >= NEAR_COPY_WORDS and max(cut, taken + width) > total * NEAR_COPY_SHARE:
+                    continue
+                words[cut:] = voice.read(start, min(end, start + MAX_WORDS - cut))
+                return cut
+    return 0
+
+
+def new_opening(voice: Voice, words: list[str], keep: int, style: Style, random: Random) -> int | None:
+    """Take the opening of another message in place of some of the words before position `keep`.
+
+    Returns how far the remaining words moved, or None if there is no crossing.
+    """
+    for width in range(style.context, style.shortest_context - 1, -1):
+        for _ in range(min(_PLACES, 2 * keep)):
+            cut = keep - int(random() * min(keep, style.run))
+            if cut + width > len(words):
+                continue
+            entries, low, high = voice.find(words[cut : cut + width], voice.originals)
+            for _ in range(min(high - low, _DRAWS)):
+                end = entries[low + int(random() * (high - low))] & POSITION
+                longest = min(cut, style.run) * 3 // 2 + 3
+                opening = voice.read(voice.opening(end, longest + 1), end)
+                if 0 < len(opening) <= longest and opening[-1] != words[cut - 1]:
+                    words[:cut] = opening
+                    return len(opening) - cut
+    return None
+
+
+def can_say(voices: Sequence[Voice], text: str, style: Style = CLASSIC) -> bool:
+    """Whether a whole walk in this style could give the text, leaving aside the checks on copying and length."""
+    words = [EDGE, *split(text), EDGE]
+    width = style.context if style.classic else style.shortest_context
+    for end in range(2, len(words) + 1):
+        context = words[max(end - width - 1, 0) : end]
+        spans = [voice.find(context, voice.originals) for voice in voices]
+        if style.classic:
+            spans += [voice.find(context, voice.echoes) for voice in voices]
+        if all(low == high for _, low, high in spans):
+            return False
+    return True
