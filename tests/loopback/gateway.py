@@ -23,6 +23,7 @@ class Session:
     id: str = field(default_factory=lambda: str(snowflake()))
     events: list[bytes] = field(default_factory=list, repr=False)
     socket: web.WebSocketResponse | None = None
+    sent: int = 0
     seen: int = 0
     wake: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -33,12 +34,12 @@ class Session:
         self.events.append(orjson.dumps({"op": DISPATCH, "t": event, "s": len(self.events) + 1, "d": data}))
         self.wake.set()
 
-    async def pump(self, socket, sent):
+    async def pump(self, socket):
         while not socket.closed:
             self.wake.clear()
-            while sent < len(self.events):
-                await socket.send_frame(self.events[sent], WSMsgType.TEXT)
-                sent += 1
+            while self.sent < len(self.events):
+                await socket.send_frame(self.events[self.sent], WSMsgType.TEXT)
+                self.sent += 1
             await self.wake.wait()
 
 
@@ -76,32 +77,32 @@ class Gateway:
             await socket.close(code=code)
 
     async def caught_up(self) -> bool:
-        """Whether every shard has read every event, going by the heartbeats that this asks for."""
+        """Whether every shard has read every event. A client answers a ping only after reading all before it."""
         behind = [session for session in self.connected if session.seen < len(session.events)]
         for session in behind:
-            await session.socket.send_json({"op": HEARTBEAT, "d": None})
+            await session.socket.ping(b"%d" % session.sent)
         return not behind
 
     async def handle(self, request):
-        socket = web.WebSocketResponse(max_msg_size=0, compress=False)
+        socket = web.WebSocketResponse(max_msg_size=0, compress=False, autoping=False)
         await socket.prepare(request)
         await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 41_250}})
         session = pump = None
         try:
             async for frame in socket:
+                if frame.type is WSMsgType.PONG:
+                    session.seen = int(frame.data)
                 if frame.type is not WSMsgType.TEXT:
-                    break
+                    continue
                 packet = frame.json()
                 op, data = packet["op"], packet["d"]
                 if op == HEARTBEAT:
-                    if session:
-                        session.seen = data or 0
                     await socket.send_json({"op": HEARTBEAT_ACK})
                 elif op in (IDENTIFY, RESUME):
                     session = await (self._identify if op == IDENTIFY else self._resume)(socket, data)
                     if session:
-                        session.socket = socket
-                        pump = asyncio.create_task(session.pump(socket, data.get("seq") or 0))
+                        session.socket, session.sent = socket, data.get("seq") or 0
+                        pump = asyncio.create_task(session.pump(socket))
         except ConnectionError:
             pass
         finally:
