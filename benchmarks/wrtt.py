@@ -25,8 +25,8 @@ def ours(texts: list[str]) -> Voice:
 
 
 def peer(texts: list[str]) -> markovify.Text:
-    """markovify's model, told to keep lines with quotes and brackets as ours does."""
-    return markovify.NewlineText("\n".join(texts), well_formed=False)
+    """markovify's model, with its default settings."""
+    return markovify.NewlineText("\n".join(texts))
 
 
 def say(voice: Voice) -> str | None:

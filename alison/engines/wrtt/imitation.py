@@ -2,9 +2,9 @@
 
 import random
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
-from alison.engines.wrtt.index import POSITION
+from alison.engines.wrtt.index import POSITION, UNKNOWN
 from alison.engines.wrtt.style import (
     CLASSIC,
     DEFAULT,
@@ -23,13 +23,15 @@ from alison.errors import AlisonError
 
 # Standards fall as attempts fail. A blend first insists on both voices, and a walk that began at a long message does
 # not settle for a short one. Later a piece of one message will do, and at the very end an unpaired bracket.
-_FUSSY, _WHOLE, _TIDY, _ATTEMPTS = 40, 90, 120, 130
-_COPIES_CHECKED = 64
+_FUSSY, _WHOLE, _TIDY = 40, 90, 120
+_FEW_ATTEMPTS, _ALL_ATTEMPTS = range(_WHOLE), range(130)
+_COPIES_CHECKED = 200
 
 # A voice, and the positions that a walk may start from: none means the start of any message.
 Source = tuple[Voice, Sequence[int]]
 # Words, and how many of them must survive clipping.
 Draft = tuple[list[str], int]
+_NO_DRAFT: Draft = ([], 0)
 
 
 class TooLittleError(AlisonError):
@@ -59,21 +61,36 @@ def imitate(
 
     `about` is a word or phrase that must appear, `accept` may veto candidates, and `style` overrides `classic`.
     """
-    if not voices or not all(voices):
-        raise TooLittleError
     style = style or (CLASSIC if classic else DEFAULT)
-    phrase = split(about) if about else []
-    sources = _mentions(voices, phrase, style) if phrase else [(voice, ()) for voice in voices]
-    drafts = _strolls if style.classic else _splices
-    for attempt, (words, needed) in drafts(voices, sources, len(phrase), style, rng.random):
+    known = 0
+    for voice in voices:
+        if not voice.distinct:
+            raise TooLittleError
+        known += voice.distinct
+    if not known:
+        raise TooLittleError
+    phrase = split(about) if about else ()
+    sources = _mentions(voices, phrase, style) if phrase else None
+    enough, draw = known >= ENOUGH_MESSAGES, rng.random
+    for attempt in _ALL_ATTEMPTS if enough and not style.classic else _FEW_ATTEMPTS:
+        # Keeping the opener for a while stops the voice that is easier to splice from opening every blend.
+        if attempt % 10 == 0:
+            source = sources[int(draw() * len(sources))] if sources else (voices[int(draw() * len(voices))], ())
+        if style.classic:
+            words, needed = _stroll(voices, source, len(phrase), style, draw)
+        else:
+            words, needed = _splice(voices, source, len(phrase), style, draw, attempt, enough)
         text = join(words)
         if len(text) > MAX_CHARACTERS:
             words = _clip(words)
             text = join(words)
-        if len(words) < needed:
+        if not words or len(words) < needed:
             continue
-        if not style.classic and ((attempt < _TIDY and not balanced(text)) or _copies(voices, words, text)):
-            continue
+        if not style.classic:
+            if (len(words) >= QUOTE_WORDS or not enough) and _copies(voices, words, text):
+                continue
+            if attempt < _TIDY and not balanced(text):
+                continue
         if accept is None or accept(text):
             return text
     if phrase:
@@ -81,7 +98,7 @@ def imitate(
     raise TooLittleError
 
 
-def _mentions(voices: Sequence[Voice], phrase: list[str], style: Style) -> list[Source]:
+def _mentions(voices: Sequence[Voice], phrase: Sequence[str], style: Style) -> list[Source]:
     sources: list[Source] = []
     for voice in voices:
         positions = array("q", voice.mentions(phrase, voice.originals).tobytes())
@@ -94,67 +111,56 @@ def _mentions(voices: Sequence[Voice], phrase: list[str], style: Style) -> list[
     return sources
 
 
-def _strolls(
-    voices: Sequence[Voice], sources: list[Source], width: int, style: Style, random: Random
-) -> Iterator[tuple[int, Draft]]:
-    for attempt in range(_FUSSY):
-        seed = [EDGE]
-        if width:
-            voice, positions = sources[int(random() * len(sources))]
-            at = positions[int(random() * len(positions))]
-            seed = voice.read(at, at + width)
-            # A walk needs a whole context to start from.
-            while len(seed) < style.context and seed[-1] != EDGE:
-                seed = voice.read(at, at + len(seed) + 1)
-        words, added = stroll(voices, seed, style, random)
-        yield attempt, (words, max(added + width - 1, 1))
+def _stroll(voices: Sequence[Voice], source: Source, width: int, style: Style, random: Random) -> Draft:
+    voice, positions = source
+    seed = [EDGE]
+    if width:
+        at = positions[int(random() * len(positions))]
+        seed = voice.read(at, at + width)
+        # A walk needs a whole context to start from.
+        while len(seed) < style.context and seed[-1] != EDGE:
+            seed = voice.read(at, at + len(seed) + 1)
+    words, added = stroll(voices, seed, style, random)
+    return words, added + width
 
 
-def _splices(
-    voices: Sequence[Voice], sources: list[Source], width: int, style: Style, random: Random
-) -> Iterator[tuple[int, Draft]]:
+def _splice(
+    voices: Sequence[Voice], source: Source, width: int, style: Style, random: Random, attempt: int, enough: bool
+) -> Draft:
+    voice, positions = source
+    if width:
+        at = positions[int(random() * len(positions))]
+        start = voice.opening(at, MAX_WORDS // 4)
+    else:
+        entries, low, high = voice.originals.find(0)
+        start = at = (entries[low + int(random() * (high - low))] & POSITION) + 1
+    length = voice.tokens.index(0, at) - start
+    if length > MAX_WORDS:
+        length = MAX_WORDS
+    words = voice.read(start, start + length)
+    at -= start
     blend = len(voices) > 1
-    enough = voices[0].distinct >= ENOUGH_MESSAGES or sum(voice.distinct for voice in voices) >= ENOUGH_MESSAGES
-    ambitious = blend or bool(width)
-    for attempt in range(_ATTEMPTS if enough else _WHOLE):
-        fussy = attempt < _FUSSY
-        # Keeping the opener for a while stops the voice that is easier to splice from opening every blend.
-        if attempt % 10 == 0:
-            voice, positions = sources[int(random() * len(sources))]
-        if width:
-            at = positions[int(random() * len(positions))]
-            start = voice.opening(at, MAX_WORDS // 4)
-        else:
-            entries, low, high = voice.originals.find(0)
-            start = at = (entries[low + int(random() * (high - low))] & POSITION) + 1
-        words = voice.read(start, min(voice.tokens.index(0, at), start + MAX_WORDS))
-        at -= start
-        if len(words) < QUOTE_WORDS and enough and not (ambitious and fussy):
-            yield attempt, (words, 1)
-            continue
-        if attempt >= _WHOLE:
-            size = min(len(words) - 1, NEAR_COPY_WORDS - 1 - int(random() * 5))
-            begin = max(at + width - size, 0)
-            if begin <= at:
-                yield attempt, (words[begin : begin + size], at - begin + max(width, 1))
-            continue
-        ambitious = True
-        donors = voices
-        if blend and fussy:
-            donors = [other for other in voices if other is not voice] or voices
-        donor = donors[int(random() * len(donors))]
-        length = len(words)
-        moved = new_opening(donor, words, at, style, random) if at else None
-        needed = at + width + (moved or 0)
-        keep, crossed = needed, moved is not None
-        while not crossed or len(words) - keep > style.run:
-            keep = new_ending(donor, words, keep, length, style, random)
-            if not keep:
-                break
-            crossed = True
+    if length < QUOTE_WORDS and enough and (attempt >= _FUSSY or not (attempt or blend or width)):
+        return words, at + width
+    if attempt >= _WHOLE:
+        size = min(length - 1, NEAR_COPY_WORDS - 1 - int(random() * 5))
+        begin = max(at + width - size, 0)
+        return (words[begin : begin + size], at - begin + width) if begin <= at else _NO_DRAFT
+    donor = voice
+    if blend:
+        others = [other for other in voices if other is not voice or attempt >= _FUSSY] or voices
+        donor = others[int(random() * len(others))]
+    moved = new_opening(donor, words, at, style, random) if at else None
+    keep = needed = at + width + (moved or 0)
+    crossed = moved is not None
+    while not crossed or len(words) - keep > style.run:
+        keep = new_ending(donor, words, keep, length, not blend, style, random)
+        if not keep:
+            break
+        crossed = True
+        if blend:
             donor = voices[int(random() * len(voices))]
-        if crossed and (enough or not any(other.wrote(fingerprint(join(words))) for other in voices)):
-            yield attempt, (words, max(needed, 1))
+    return (words, needed) if crossed else _NO_DRAFT
 
 
 def _clip(words: list[str]) -> list[str]:
@@ -167,8 +173,6 @@ def _clip(words: list[str]) -> list[str]:
 
 
 def _copies(voices: Sequence[Voice], words: list[str], text: str) -> bool:
-    if len(words) < QUOTE_WORDS:
-        return False
     mark = fingerprint(text)
     for voice in voices:
         if voice.wrote(mark):
@@ -179,15 +183,19 @@ def _copies(voices: Sequence[Voice], words: list[str], text: str) -> bool:
 
 
 def _nearly_copies(voice: Voice, words: list[str]) -> bool:
-    """Whether too long a run comes from one message. Any such run covers the middle, so look up a rare pair there."""
+    """Whether too long a run comes from one message.
+
+    Any such run covers the middle, so only one pair there is looked up: that of the longest word, as it is likely to be
+    rare. A pair that is common all the same is let through, to bound the time.
+    """
     size = len(words)
     limit = int(size * NEAR_COPY_SHARE)
     first = size - limit - 1
     at = words.index(max(words[first:limit], key=len), first)
-    entries, low, high = voice.find(words[at : at + 2], voice.originals)
+    number = voice.numbers.get
+    entries, low, high = voice.originals.find(number(words[at], UNKNOWN), number(words[at + 1], UNKNOWN))
     if high - low > _COPIES_CHECKED:
-        entries, low, high = voice.find(words[first : limit + 1], voice.originals) if high - low < 1000 else ((), 0, 0)
-        at = first
+        return False
     tokens, vocabulary = voice.tokens, voice.words
     for entry in entries[low:high]:
         shift = (entry & POSITION) - at

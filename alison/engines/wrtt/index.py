@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 # An entry is the following word's number in the high half, and the position in the low half.
 POSITION = 0xFFFFFFFF
 Span = tuple[Sequence[int], int, int]
+UNKNOWN = 2**30 - 1  # the number of no word
 NOWHERE: Span = ((), 0, 0)
 
 _PASS_TOKENS = 500_000
@@ -63,14 +64,25 @@ class Index:
             return NOWHERE
         if following < 0:
             return entries, low, high
-        low = bisect_left(entries, following << 32, low, high)
-        return entries, low, bisect_left(entries, following + 1 << 32, low, high)
+        key = following << 32
+        low = bisect_left(entries, key, low, high)
+        key += POSITION
+        if high - low > 1 and entries[low + 1] < key:
+            return entries, low, bisect_left(entries, key, low + 2, high)
+        return entries, low, low + (low < high and entries[low] < key)
 
     def add(self, start: int, end: int) -> None:
         """Index a range of positions."""
         for position in range(start, end):
             insort(self._own(self._tokens[position]), self._tokens[position + 1] << 32 | position)
         self._copied += end - start
+
+    def discard(self, start: int, end: int) -> None:
+        """Take a range of positions out of the index, before they are blanked."""
+        for position in range(start, end):
+            entries = self._own(self._tokens[position])
+            del entries[bisect_left(entries, self._tokens[position + 1] << 32 | position)]
+        self._copied -= end - start
 
     def expire(self, words: Iterable[int]) -> None:
         """Note words that have been blanked somewhere. Their entries are swept before they are next read."""

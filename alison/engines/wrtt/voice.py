@@ -1,18 +1,21 @@
 """A voice: the messages of one speaker, held so that any context can be looked up, added to and forgotten."""
 
 import sys
+import time
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alison.engines.wrtt.index import NOWHERE, POSITION, Index, Span
+from alison.engines.wrtt.index import POSITION, UNKNOWN, Index, Span
 from alison.engines.wrtt.words import EDGE, bare, fingerprint, spaced
 
 _CHUNK = 256
+_FEW = 8  # up to this many messages are cut out of the index at once; more are swept out a word at a time
 _GONE = -1
 _LARGE_VOCABULARY = 10_000
 
@@ -56,7 +59,7 @@ class Voice:
         self._echo_slots: dict[int, array[int]] = {}
         for slot in np.flatnonzero(echo).data:
             self._echo_slots.setdefault(self._prints[slot], array("i")).append(slot)
-        echoed = echo.repeat(np.diff(np.frombuffer(self._starts, np.intc), append=len(self.tokens) - 1))
+        echoed = echo.repeat(np.diff(np.append(self._starts, len(self.tokens) - 1)).astype(np.intp))
         self.originals = Index(self.tokens, ~echoed, len(self.words))
         self.echoes = Index(self.tokens, echoed, len(self.words))
 
@@ -102,22 +105,24 @@ class Voice:
     def remove(self, ids: Iterable[int]) -> None:
         """Forget messages, as if they had never been learned. Unknown ids are ignored."""
         # Newest first, so that no echo is promoted only to be removed.
-        for message_id in sorted(ids, reverse=True):
+        newest_first = sorted(ids, reverse=True)
+        bulk = len(newest_first) > _FEW
+        for message_id in newest_first:
             slot = bisect_left(self._ids, message_id)
             if slot == len(self._ids) or self._ids[slot] != message_id or self._starts[slot] == _GONE:
                 continue
             mark = self._prints[slot]
             echoes = self._echo_slots.get(mark)
             if echoes is None:
-                self._blank(slot, self.originals)
+                self._blank(slot, self.originals, bulk)
                 self._known_since[mark] = False
                 self.distinct -= 1
             else:
                 if slot < echoes[0]:
-                    self._blank(slot, self.originals)
-                    self._promote(echoes.pop(0))
+                    self._blank(slot, self.originals, bulk)
+                    self._promote(echoes.pop(0), bulk)
                 else:
-                    self._blank(slot, self.echoes)
+                    self._blank(slot, self.echoes, bulk)
                     del echoes[bisect_left(echoes, slot)]
                 if not echoes:
                     del self._echo_slots[mark]
@@ -134,14 +139,11 @@ class Voice:
     def find(self, context: Sequence[str], index: Index) -> Span:
         """The entries for every place where these words begin."""
         number = self.numbers.get
-        word = number(context[0])
-        following = number(context[1]) if len(context) > 1 else -1
-        if word is None or following is None:
-            return NOWHERE
+        span = index.find(number(context[0], UNKNOWN), number(context[1], UNKNOWN) if len(context) > 1 else -1)
         if len(context) <= 2:
-            return index.find(word, following)
-        entries, low, high = index.find(word, following)
-        wanted = array("i", [number(word, -1) for word in context])
+            return span
+        entries, low, high = span
+        wanted = array("i", [number(word, UNKNOWN) for word in context])
         places = (entry & POSITION for entry in entries[low:high])
         matches = [place for place in places if self.tokens[place : place + len(wanted)] == wanted]
         return matches, 0, len(matches)
@@ -153,15 +155,16 @@ class Voice:
         wanted = [hash(bare(word)) for word in phrase]
         spans = map(index.find, np.flatnonzero(marks == wanted[0]).tolist())
         found = [np.asarray(entries[low:high], np.int64) for entries, low, high in spans]
-        positions = np.concatenate([np.empty(0, np.int64), *found]) & POSITION
+        positions: NDArray[np.int64] = np.concatenate([np.empty(0, np.int64), *found]) & POSITION
         for offset, mark in enumerate(wanted[1:], 1):
             positions = positions[marks[np.frombuffer(self.tokens, np.intc)[positions + offset]] == mark]
         return positions
 
     def read(self, start: int, end: int) -> list[str]:
         """The words in a range of positions."""
-        words = self.words
-        return [words[number] for number in self.tokens[start:end]]
+        if end - start > 1:
+            return [*itemgetter(*self.tokens[start:end])(self.words)]
+        return [self.words[number] for number in self.tokens[start:end]]
 
     def opening(self, position: int, reach: int) -> int:
         """Where the message around a position begins, looking back `reach` words at most."""
@@ -172,7 +175,7 @@ class Voice:
         # Small chunks let other threads run between the calls that hold the interpreter's lock.
         remaining = iter(messages)
         while chunk := list(islice(remaining, _CHUNK)):
-            kept = {message_id: words for message_id, text in chunk if (words := spaced(text).strip())}
+            kept = {message_id: line for message_id, text in chunk if (line := spaced(text).strip())}
             if not kept:
                 continue
             words = f" {EDGE} ".join([*kept.values(), ""]).split()
@@ -182,22 +185,28 @@ class Voice:
             self.tokens.frombytes(numbers.tobytes())
             self._ids.extend(kept)
             self._prints.extend(map(fingerprint, kept.values()))
+            if len(chunk) == _CHUNK:
+                # NumPy lets go of the lock too briefly for a waiting thread to take it, yet restarts its wait.
+                time.sleep(0)
 
     def _catch_up_bare(self) -> None:
         self._bare.extend(map(hash, map(bare, self.words[len(self._bare) :])))
 
-    def _blank(self, slot: int, index: Index) -> "array[int]":
+    def _blank(self, slot: int, index: Index, bulk: bool) -> "array[int]":
         """Overwrite a message, and return what it was with its closing edge."""
         start = self._starts[slot] + 1
         end = self.tokens.index(0, start) + 1
         numbers = self.tokens[start:end]
+        if bulk:
+            index.expire(numbers)
+        else:
+            index.discard(start - 1, end - 1)
         self.tokens[start:end] = array("i", [0]) * len(numbers)
         self._starts[slot] = _GONE
-        index.expire(numbers)
         return numbers
 
-    def _promote(self, slot: int) -> None:
-        numbers = self._blank(slot, self.echoes)
+    def _promote(self, slot: int, bulk: bool) -> None:
+        numbers = self._blank(slot, self.echoes, bulk)
         self._starts[slot] = len(self.tokens) - 1
         self.tokens.extend(numbers)
         self.originals.add(self._starts[slot], len(self.tokens) - 1)

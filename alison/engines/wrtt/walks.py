@@ -1,16 +1,15 @@
 """The ways to travel through voices. Each step draws a random occurrence of a context, which is the weighted choice."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain
 
-from alison.engines.wrtt.index import POSITION
+from alison.engines.wrtt.index import POSITION, UNKNOWN
 from alison.engines.wrtt.style import CLASSIC, MAX_WORDS, NEAR_COPY_SHARE, NEAR_COPY_WORDS, Style
 from alison.engines.wrtt.voice import Voice
 from alison.engines.wrtt.words import EDGE, split
 
 Random = Callable[[], float]
 
-_PLACES = 6  # places tried for a crossing, for each length of context
+_PLACES = 3  # places tried for a crossing before backing off to a shorter context
 _DRAWS = 3  # occurrences tried at each place
 
 
@@ -32,49 +31,60 @@ def stroll(voices: Sequence[Voice], words: list[str], style: Style, random: Rand
     given = len(words)
     while words[0] != EDGE and len(words) < MAX_WORDS // 2:
         words.insert(0, step(voices, words[: style.context], -1, random))
-    added = len(words) - given
+    added = max(len(words) - given - (words[0] == EDGE), 0)
     while (words[-1] != EDGE or len(words) == 1) and len(words) < MAX_WORDS:
         context = words[-style.context :]
         words.append(step(voices, context, len(context), random))
     return [word for word in words if word != EDGE], added
 
 
-def new_ending(voice: Voice, words: list[str], keep: int, length: int, style: Style, random: Random) -> int:
+def new_ending(voice: Voice, words: list[str], keep: int, length: int, own: bool, style: Style, random: Random) -> int:
     """Cross into another message, after `keep` words or more, and take its ending, aiming at `length` words in all.
 
-    Returns the number of words that stayed, or 0 if there is no crossing.
+    `own` says that the words are this voice's. Returns how many of them stayed, or 0 if there is no crossing.
+    Nearly all of an imitation's time is spent here, hence the few calls.
     """
-    size = len(words)
-    margin = 1 + min(size - keep, style.run) // 5
-    first, last = keep + margin, min(size - margin, keep + style.run)
-    if first > last:
+    ahead = len(words) - keep
+    margin = 1 + (ahead if ahead < style.run else style.run) // 5
+    first = keep + margin
+    places = (ahead - margin if ahead - margin < style.run else style.run) - margin + 1
+    if places < 1:
         return 0
-    middle = first + int(random() * (last - first + 1))
-    places = [*chain(range(middle, last + 1), range(first, middle))][:_PLACES]
-    tokens, vocabulary, index = voice.tokens, voice.words, voice.originals
-    for width in range(style.context, style.shortest_context - 1, -1):
-        for cut in places:
-            if cut < width:
+    tokens, number, find = voice.tokens, voice.numbers.get, voice.originals.find
+    width, place = style.context, int(random() * places)
+    while width >= style.shortest_context:
+        tries = _PLACES if width > style.shortest_context and places > _PLACES else places
+        while tries:
+            tries -= 1
+            place += 1
+            cut = first + place % places
+            if width == 1:
+                entries, low, high = find(number(words[cut - 1], UNKNOWN))
+            elif cut < width:
                 continue
-            entries, low, high = voice.find(words[cut - width : cut], index)
+            elif width == 2:
+                entries, low, high = find(number(words[cut - 2], UNKNOWN), number(words[cut - 1], UNKNOWN))
+            else:
+                entries, low, high = voice.find(words[cut - width : cut], voice.originals)
             count = high - low
-            if not count:
+            if count <= own:
                 continue
-            draw = int(random() * count)
-            for _ in range(count if count < _DRAWS else _DRAWS):
+            draws, draw = _DRAWS if count > _DRAWS else count, int(random() * count)
+            while draws:
+                draws -= 1
                 start = (entries[low + draw] & POSITION) + width
                 draw = int(random() * count) if count > _DRAWS else (draw + 1) % count
-                if vocabulary[tokens[start]] == words[cut]:
+                if not tokens[start] or tokens[start] == number(words[cut]):
                     continue
-                end = tokens.index(0, start)
-                taken = end - start
+                taken = tokens.index(0, start) - start
                 total = cut + taken
-                if not taken or total > length * 1.4 + 2 or total < length * 0.6:
+                if not length * 0.5 <= total <= length * 1.5 + 2:
                     continue
-                if not keep and total >= NEAR_COPY_WORDS and max(cut, taken + width) > total * NEAR_COPY_SHARE:
-                    continue
-                words[cut:] = voice.read(start, min(end, start + MAX_WORDS - cut))
-                return cut
+                longest = total * NEAR_COPY_SHARE
+                if keep or total < NEAR_COPY_WORDS or (cut <= longest and taken + width <= longest):
+                    words[cut:] = voice.read(start, start + (taken if total < MAX_WORDS else MAX_WORDS - cut))
+                    return cut
+        width -= 1
     return 0
 
 
@@ -84,7 +94,7 @@ def new_opening(voice: Voice, words: list[str], keep: int, style: Style, random:
     Returns how far the remaining words moved, or None if there is no crossing.
     """
     for width in range(style.context, style.shortest_context - 1, -1):
-        for _ in range(min(_PLACES, 2 * keep)):
+        for _ in range(min(2 * _PLACES, 2 * keep)):
             cut = keep - int(random() * min(keep, style.run))
             if cut + width > len(words):
                 continue

@@ -21,11 +21,19 @@ _IGNORED = (string.punctuation + string.whitespace + _GLUED + _NEW_LINE).encode(
 
 _PAIRS = dict(zip(")]}）】」』》»", "([{（【「『《«", strict=True))
 _BRACKETS = re.escape("".join([*_PAIRS, *_PAIRS.values()]))
-_NEEDS_PARTNER = re.compile(f"[{_BRACKETS}\"“”„`*']")
+_PARTNERLESS = bytes(set(range(128)) - set(b'()[]{}"`*'))
 _BRACKET = re.compile(f"[{_BRACKETS}]")
-_SMILEY = re.compile(r"[:;=]['^o-]?(?:\)+|\(+|[\[\]])(?![\w)])|(?<!\S)[()]-?[:;](?!\S)|(?<=[а-яё])\){2,}")
-_OPENING = re.compile(r"""(?<![^\s(\[])(["'])(?=\S)""")
-_CLOSING = re.compile(r"""(?<=[^\s(\[])(["'])(?!\w)""")
+# These begin with a set of characters and then look behind, which lets the search skip ahead.
+_SMILEY = re.compile(
+    r"""[:;=()](?:
+        (?<=[:;=])['^o-]?(?:\)+|\(+|[\[\]])(?![\w)])  # :) ;-( =]
+        | (?<=[()])(?<!\S.)-?[:;](?!\S)               # (:
+        | (?<=[а-яё]\))\)+                            # привет))
+    )""",
+    re.VERBOSE,
+)
+_OPENING = re.compile(r"'(?<![^\s(\[].)(?=\S)")
+_CLOSING = re.compile(r"'(?<=[^\s(\[].)(?!\w)")
 
 
 def spaced(text: str) -> str:
@@ -68,11 +76,12 @@ def fingerprint(text: str) -> int:
 
 def balanced(text: str) -> bool:
     """Whether every quote, bracket and Markdown mark has its partner. Smileys need none."""
-    if not _NEEDS_PARTNER.search(text):
+    quoted = " '" in text or text[0] == "'"
+    if not quoted and not text.encode("utf-8", "replace").translate(None, _PARTNERLESS):
         return True
     if text.count('"') % 2 or text.count("`") % 2 or text.count("**") % 2:
         return False
-    if ('"' in text or " '" in text or "' " in text or "'" in (text[0], text[-1])) and not _quotes_pair(text):
+    if (quoted or '"' in text) and not _quotes_pair(text):
         return False
     if not text.isascii() and not _curly_quotes_pair(text):
         return False
@@ -88,11 +97,16 @@ def balanced(text: str) -> bool:
 
 
 def _quotes_pair(text: str) -> bool:
-    opening, closing = _OPENING.findall(text), _CLOSING.findall(text)
     # A lone closing apostrophe is usually no quote: "the dogs' dinner", "nothin'".
-    return opening.count("'") <= closing.count("'") and (
-        opening.count('"') == closing.count('"') or bool(_HAS_UNSPACED.search(text))
-    )
+    if len(_OPENING.findall(text)) > len(_CLOSING.findall(text)):
+        return False
+    # Quotation marks that hug the words outside them are the end of one quote and the start of another.
+    parts = text.split('"')
+    for at in range(1, len(parts), 2):
+        before, quote, after = parts[at - 1 : at + 2]
+        if (quote[:1].isspace() and before[-1:].strip()) or (quote[-1:].isspace() and after[:1].isalnum()):
+            return False
+    return True
 
 
 def _curly_quotes_pair(text: str) -> bool:
