@@ -36,17 +36,18 @@ _OTHER_BOTS = re.compile(r"(?:[a-z]?![^\W\d_][\w-]*+|!!?[a-z]++|[/$?.%;+&-][a-z]
 
 
 def _shape_of(char: str) -> str:
-    if char in "<>@`|/=":
+    """Sort a UTF-8 byte: "!" needs a closer look, "." may join an address, and "a" may be part of one or of a key."""
+    if char in "<>@`|=":
         return "!"
     if char in ".:":
         return "."
     if char.isascii():
-        return "a" if char.isalnum() or char in "_+-" else " " if char == " " else ","
+        return "a" if char.isalnum() or char in "_+-/" else ","
     return "a" if char in "\xd0\xd1" else ","  # the first bytes of Cyrillic letters, for its domains
 
 
 _SHAPES = "".join(_shape_of(chr(byte)) for byte in range(256)).encode()
-_LONG_RUN = b"a" * SHORTEST_SECRET
+_LONG_RUN = "a" * SHORTEST_SECRET
 
 
 def clean(text: str) -> str:
@@ -58,8 +59,8 @@ def clean(text: str) -> str:
     # Cutting one thing out can join its neighbours into another, so repeat until nothing changes.
     for _ in range(_MAX_ROUNDS):
         if text.isprintable():
-            shape = text.encode().translate(_SHAPES)
-            if not (33 in shape or b".a" in shape or _LONG_RUN in shape):
+            shape = text.encode().translate(_SHAPES).decode()
+            if not ("!" in shape or ".a" in shape or _LONG_RUN in shape or "gg/" in text):
                 return " ".join(text.split()) if "  " in text else text.strip()
         before, text = text, _clean_once(text)
         if text == before:

@@ -25,9 +25,9 @@ _LABEL = rf"[{_NAME}]++\."
 
 _ADDRESS = re.compile(rf"(?:mailto:|(?<![{_NAME}.+%]))[{_NAME}.+%]{{1,256}}+@(?:{_LABEL})+[^\W\d_][{_NAME}]++", re.I)
 _SCHEME = re.compile(
-    rf"(?:[a-z][a-z0-9+]{{0,19}}+://|\b(?:mailto:\w|magnet:\?|tel:\+?\d|spotify:\w|data:[a-z]++/)){_REST}", re.I
+    rf"(?:[a-z][a-z0-9+]{{0,19}}+://|(?<![\w:])(?:mailto:\w|magnet:\?|tel:\+?\d|spotify:\w|data:[a-z]++/)){_REST}", re.I
 )
-_INVITE = re.compile(rf"(?:\bdiscord ?\. ?gg ?/ ?|(?<!\S)\.gg/){_REST}", re.IGNORECASE)
+_INVITE = re.compile(rf"(?:\bdiscord ?\. ?gg/|(?<!\S)\.gg/){_REST}", re.IGNORECASE)
 _HOST = re.compile(
     rf"""(?<![{_NAME}])(?<![{_NAME}]\.)(?!(?:asp|vb|ado)\.net(?![{_NAME}/.]))
     (?: (?:{_LABEL})*? www\d?\.[{_NAME}]++
@@ -40,21 +40,26 @@ _HOST = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _DOTTED = re.compile(r"\.\w(?<=[\w-]..)")
-_TIGHT_COLON = re.compile(r":(?://|[\w?+])")
-_MASK_LEFT = re.compile(r"\[([^\[\]]*+)\]\( *+<?\0>?(?: ++\"[^\"\n]*+\")? *+\)")
+_TIGHT_COLON = re.compile(r":(?://|[\w?+](?<=[a-zA-Z]..))")
+_MASKED = re.compile(
+    r"""\[([^\[\]]*+)\] \(\ *+<? (?:[a-z]++://|[\w-]++\.[a-z]{2}) (?:[^\s()]|\([^\s()]*+\))*+ (?:\ ++"[^"\n]*+")? \ *+\)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def cut_links(text: str) -> str:
     """Put a NUL in the place of each link, invite and e-mail address. A masked link leaves its label."""
+    if "](" in text:
+        text = _MASKED.sub(r"\1", text)
     if _TIGHT_COLON.search(text):
         text = _SCHEME.sub(_gap, text)
     if "@" in text:
         text = _ADDRESS.sub("\0", text)
-    if "/" in text and "gg" in text.lower():
+    if "gg/" in text:
         text = _INVITE.sub(_gap, text)
     if _DOTTED.search(text):
-        text = _HOST.sub(_gap, text)
-    return _MASK_LEFT.sub(r"\1", text) if "](" in text else text
+        text = " ".join([_HOST.sub(_gap, word) if "." in word else word for word in text.split(" ")])
+    return text
 
 
 def _gap(link: re.Match[str]) -> str:

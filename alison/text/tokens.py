@@ -32,6 +32,8 @@ def cut_secrets(text: str) -> str:
         text = _PEM.sub("\0", text)
     if "=" in text:
         text = _ASSIGNED.sub("\0", text)
+    if max(map(len, text.split()), default=0) < SHORTEST_SECRET:
+        return text
     return _CANDIDATE.sub(lambda run: "\0" if not run[1] and _is_secret(run[0]) else run[0], text)
 
 
