@@ -1,0 +1,6 @@
+"""Small turns of phrase that every front end needs."""
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun: "1 message", "2,048 messages"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
