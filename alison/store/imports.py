@@ -1,0 +1,94 @@
+"""What importing needs of the database, and a scratch table of its own."""
+
+import itertools
+import sqlite3
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import and_, bindparam, func, select, update
+
+from alison.store.database import Connection, upsert
+from alison.store.records import Note, now
+from alison.store.tables import messages, notes
+
+Span = tuple[int, int]
+"""The messages with start < seq <= end."""
+
+
+class Ledger:
+    """A map of numbers to numbers, whose older entries move to a temporary file so that memory stays flat."""
+
+    def __init__(self, room: int = 250_000) -> None:
+        self.recent: dict[int, int] = {}
+        self._room = room
+        self._older: sqlite3.Connection | None = None
+
+    def get(self, key: int) -> int | None:
+        """The key's latest value."""
+        value = self.recent.get(key)
+        if value is None and self._older:
+            row = self._older.execute("SELECT value FROM ledger WHERE key = ?", (key,)).fetchone()
+            return row[0] if row else None
+        return value
+
+    def make_room(self) -> None:
+        """Move entries to the file if there are too many. The newest stay, since they are asked for most."""
+        if len(self.recent) <= self._room:
+            return
+        if self._older is None:
+            self._older = sqlite3.connect("", check_same_thread=False)
+            self._older.execute("PRAGMA journal_mode=OFF")
+            self._older.execute("CREATE TABLE ledger (key INTEGER PRIMARY KEY, value INTEGER)")
+        entries = iter(self.recent.items())
+        oldest = sorted(itertools.islice(entries, len(self.recent) - self._room // 20))
+        self._older.executemany("INSERT OR REPLACE INTO ledger VALUES (?, ?)", oldest)
+        self.recent = dict(entries)
+
+    def items(self) -> Iterator[tuple[int, int]]:
+        """Every entry, oldest first."""
+        if self._older:
+            yield from self._older.execute("SELECT key, value FROM ledger")
+        yield from self.recent.items()
+
+    def close(self) -> None:
+        """Delete the file."""
+        if self._older:
+            self._older.close()
+
+
+async def link(db: Connection, guild_id: int, links: Sequence[tuple[int, int]]) -> int:
+    """Make messages that answer nothing yet into replies, given pairs of reply and parent, and count them."""
+    statement = update(messages).where(
+        messages.c.guild_id == guild_id, messages.c.id == bindparam("reply"), messages.c.reply_to.is_(None)
+    )
+    rows = [{"reply": reply, "parent": parent} for reply, parent in links]
+    return (await db.execute(statement.values(reply_to=bindparam("parent")), rows)).rowcount
+
+
+async def pairs_in(db: Connection, guild_id: int, span: Span) -> int:
+    """How many of these messages answer another author's stored message."""
+    parents = messages.alias()
+    answered = and_(parents.c.guild_id == guild_id, parents.c.id == messages.c.reply_to)
+    query = select(func.count()).select_from(messages.join(parents, answered))
+    query = query.where(messages.c.guild_id == guild_id, messages.c.seq > span[0], messages.c.seq <= span[1])
+    return await db.scalar(query.where(parents.c.author_id != messages.c.author_id)) or 0
+
+
+async def authors_in(db: Connection, guild_id: int, span: Span) -> set[int]:
+    """Who wrote these messages."""
+    query = select(messages.c.author_id + 0).distinct()  # The sum keeps SQLite off the index of authors.
+    query = query.where(messages.c.guild_id == guild_id, messages.c.seq > span[0], messages.c.seq <= span[1])
+    return set(await db.scalars(query))
+
+
+async def restore_notes(db: Connection, guild_id: int, batch: Sequence[tuple[str, Note]]) -> int:
+    """Store the notes that are not stored yet, in order, and count them."""
+    # A member's export does not say who made a note on their message.
+    sources = {note.source_id for _, note in batch if note.source_id and not note.member_id}
+    query = select(*notes.c["cog", "key", "source_id"]).where(notes.c.guild_id == guild_id)
+    known = set(map(tuple, await db.execute(query.where(notes.c.source_id.in_(sources)))))
+    rows = [
+        {"guild_id": guild_id, "cog": cog, "time": time, "hidden": False, **note._asdict()}
+        for time, (cog, note) in enumerate(batch, now() - len(batch))
+        if note.member_id or (cog, note.key, note.source_id) not in known
+    ]
+    return (await db.execute(upsert(db, notes).on_conflict_do_nothing(), rows)).rowcount if rows else 0
