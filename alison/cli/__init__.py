@@ -17,7 +17,7 @@ from alison.cli.parser import dispatch
 def main() -> NoReturn:
     """Run the command line, and exit with its status."""
     os.umask(0o077)
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     sys.exit(dispatch(None, closing(common.session)))

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 Text = Annotated[
-    list[str] | None, typer.Argument(metavar="[TEXT]", help="Without it, each line of standard input is answered.")
+    list[str] | None, typer.Argument(metavar="TEXT", help="Without it, each line of standard input is answered.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Give the same result each time.")]
@@ -142,6 +142,11 @@ def _json(value: dict[str, Any]) -> str:
 def safe_json(text: str) -> str:
     """The same JSON, with whatever a terminal would act on escaped."""
     return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun: "1 message", "2,000 messages"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def tell(*lines: str) -> None:

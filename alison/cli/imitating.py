@@ -18,7 +18,7 @@ _BATCH = 200
 def imitate(
     who: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[WHO]...", help="An author's name or id, or a demo persona. Several are blended."),
+        typer.Argument(metavar="WHO", help="An author's name or id, or a demo persona. Several are blended."),
     ] = None,
     about: Annotated[str | None, typer.Option(metavar="WORD", help="Use this word somewhere.")] = None,
     count: Annotated[int, typer.Option("-n", "--count", metavar="N", min=1, help="How many to print.")] = 1,

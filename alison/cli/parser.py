@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, cast
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperArgument, TyperGroup
 
 from alison.cli import common
 from alison.errors import AlisonError
@@ -21,12 +21,14 @@ SHARED = ("home", "config", "guild")
 
 
 def _keep(param: typer.CallbackParam, value: Any) -> None:
+    if isinstance(value, int) and not 0 <= value < 2**63:
+        raise AlisonError("That is not a server's id; turn on Developer Mode in Discord, and use Copy Server ID.")
     if value is not None:
         setattr(common.session.options, param.name, value)
 
 
-def _shared(metavar: str, explanation: str, **limits: Any) -> Any:
-    return typer.Option(metavar=metavar, help=explanation, callback=_keep, expose_value=False, **limits)
+def _shared(metavar: str, explanation: str) -> Any:
+    return typer.Option(metavar=metavar, help=explanation, callback=_keep, expose_value=False)
 
 
 def _show_version(wanted: bool) -> None:
@@ -41,9 +43,7 @@ def _alison(
     context: typer.Context,
     home: Annotated[Path | None, _shared("FOLDER", "The folder that holds the config and the database.")] = None,
     config: Annotated[Path | None, _shared("FILE", "Read this instead of the home folder's config.toml.")] = None,
-    guild: Annotated[
-        int | None, _shared("ID", "Use this Discord server's data, not the playground's.", min=0, max=2**63 - 1)
-    ] = None,
+    guild: Annotated[int | None, _shared("ID", "Use this Discord server's data, not the playground's.")] = None,
     version: Annotated[
         bool, typer.Option("--version", help="Show the version and exit.", callback=_show_version, is_eager=True)
     ] = False,
@@ -71,6 +71,10 @@ def root() -> TyperGroup:
     group = cast(TyperGroup, typer.main.get_command(app))
     group.commands = dict(sorted(group.commands.items()))
     for _, command in walk(group):
+        for param in command.params:
+            if isinstance(param, TyperArgument):
+                # Typer would show Python's type, such as <list[str]>, in the help.
+                param.display_type_rich = lambda ctx: None  # type: ignore[method-assign]
         command.params += [param for param in group.params if param.name in SHARED]
     return group
 

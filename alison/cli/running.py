@@ -15,11 +15,19 @@ def run() -> None:
     The log goes to standard error. Ctrl-C or SIGTERM stores everything and exits.
     """
     config = common.config()
-    if config.token is None:
+    if not config.token:
         raise AlisonError("No Discord token is configured; run `alison setup`, or set DISCORD_TOKEN.")
 
     import asyncio
+    import signal
 
     from alison.bot import runner
 
-    asyncio.run(runner.run(config))
+    common.session.close()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        asyncio.run(runner.run(config))
+    finally:
+        # A chat goes on afterwards, and needs its Ctrl-C back.
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
