@@ -10,6 +10,7 @@ import time
 import tracemalloc
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import markovify
@@ -39,7 +40,7 @@ def say(voice: Voice) -> str | None:
 
 def rates(voice: Voice, model: markovify.Text, seconds: float) -> tuple[float, float]:
     """Answers a CPU-second for each side, timed in alternating turns."""
-    speakers = [lambda: say(voice), model.make_sentence]
+    speakers = [partial(say, voice), model.make_sentence]
     answers, spent = [0, 0], [0.0, 0.0]
     for side in (0, 1) * 4:
         began = time.process_time()

@@ -102,7 +102,7 @@ def test_about_takes_phrases_and_emoji(about, classic):
     assert all(about in text.lower() for text in sample(chatter(50), about=about, classic=classic))
 
 
-@pytest.mark.parametrize("about", ["zeppelin", "sou", "soup kettle"])
+@pytest.mark.parametrize("about", ["zeppelin", "sou", "soup kettle", "soup " * 21])
 def test_an_unknown_word_is_not_echoed(about):
     with pytest.raises(UnknownWordError) as error:
         sample(chatter(50), about=about)

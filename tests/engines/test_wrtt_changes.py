@@ -103,3 +103,12 @@ def test_nbytes_is_near_the_memory_held(built):
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert voice.nbytes == pytest.approx(held, rel=0.25)
+
+
+def test_the_order_in_which_words_were_first_seen_leaves_no_trace():
+    kept = [(2, "p q hub red end"), (3, "r s hub green stop"), (4, "t u hub blue halt")]
+    voice = Voice([(1, "blue green red"), *kept])
+    voice.remove([1])
+    rng = random.Random(0)
+    ours, fresh = (Counter(imitate([v], rng) for _ in range(4000)) for v in (voice, Voice(kept)))
+    assert ours == pytest.approx(fresh, abs=110)

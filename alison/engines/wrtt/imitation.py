@@ -3,12 +3,14 @@
 import random
 from array import array
 from collections.abc import Callable, Sequence
+from math import floor
 
 from alison.engines.wrtt.index import POSITION, UNKNOWN
 from alison.engines.wrtt.style import (
     CLASSIC,
     DEFAULT,
     ENOUGH_MESSAGES,
+    MAX_ABOUT_WORDS,
     MAX_CHARACTERS,
     MAX_WORDS,
     NEAR_COPY_SHARE,
@@ -25,7 +27,7 @@ from alison.errors import AlisonError
 # not settle for a short one. Later a piece of one message will do, and at the very end an unpaired bracket.
 _FUSSY, _WHOLE, _TIDY = 40, 90, 120
 _FEW_ATTEMPTS, _ALL_ATTEMPTS = range(_WHOLE), range(130)
-_COPIES_CHECKED = 200
+_RARE, _COMMON = 8, 200  # occurrences of a pair
 
 # A voice, and the positions that a walk may start from: none means the start of any message.
 Source = tuple[Voice, Sequence[int]]
@@ -75,16 +77,18 @@ def imitate(
     for attempt in _ALL_ATTEMPTS if enough and not style.classic else _FEW_ATTEMPTS:
         # Keeping the opener for a while stops the voice that is easier to splice from opening every blend.
         if attempt % 10 == 0:
-            source = sources[int(draw() * len(sources))] if sources else (voices[int(draw() * len(voices))], ())
+            source = sources[floor(draw() * len(sources))] if sources else (voices[floor(draw() * len(voices))], ())
         if style.classic:
             words, needed = _stroll(voices, source, len(phrase), style, draw)
         else:
             words, needed = _splice(voices, source, len(phrase), style, draw, attempt, enough)
+        if not words:
+            continue
         text = join(words)
         if len(text) > MAX_CHARACTERS:
             words = _clip(words)
             text = join(words)
-        if not words or len(words) < needed:
+        if len(words) < needed or not text:
             continue
         if not style.classic:
             if (len(words) >= QUOTE_WORDS or not enough) and _copies(voices, words, text):
@@ -99,6 +103,8 @@ def imitate(
 
 
 def _mentions(voices: Sequence[Voice], phrase: Sequence[str], style: Style) -> list[Source]:
+    if len(phrase) > MAX_ABOUT_WORDS:
+        raise UnknownWordError(f"That topic is too long; give a word, or a phrase of up to {MAX_ABOUT_WORDS} words.")
     sources: list[Source] = []
     for voice in voices:
         positions = array("q", voice.mentions(phrase, voice.originals).tobytes())
@@ -115,7 +121,7 @@ def _stroll(voices: Sequence[Voice], source: Source, width: int, style: Style, r
     voice, positions = source
     seed = [EDGE]
     if width:
-        at = positions[int(random() * len(positions))]
+        at = positions[floor(random() * len(positions))]
         seed = voice.read(at, at + width)
         # A walk needs a whole context to start from.
         while len(seed) < style.context and seed[-1] != EDGE:
@@ -129,11 +135,11 @@ def _splice(
 ) -> Draft:
     voice, positions = source
     if width:
-        at = positions[int(random() * len(positions))]
+        at = positions[floor(random() * len(positions))]
         start = voice.opening(at, MAX_WORDS // 4)
     else:
         entries, low, high = voice.originals.find(0)
-        start = at = (entries[low + int(random() * (high - low))] & POSITION) + 1
+        start = at = (entries[low + floor(random() * (high - low))] & POSITION) + 1
     length = voice.tokens.index(0, at) - start
     if length > MAX_WORDS:
         length = MAX_WORDS
@@ -143,13 +149,13 @@ def _splice(
     if length < QUOTE_WORDS and enough and (attempt >= _FUSSY or not (attempt or blend or width)):
         return words, at + width
     if attempt >= _WHOLE:
-        size = min(length - 1, NEAR_COPY_WORDS - 1 - int(random() * 5))
+        size = min(length - 1, NEAR_COPY_WORDS - 1 - floor(random() * 5))
         begin = max(at + width - size, 0)
         return (words[begin : begin + size], at - begin + width) if begin <= at else _NO_DRAFT
     donor = voice
     if blend:
         others = [other for other in voices if other is not voice or attempt >= _FUSSY] or voices
-        donor = others[int(random() * len(others))]
+        donor = others[floor(random() * len(others))]
     moved = new_opening(donor, words, at, style, random) if at else None
     keep = needed = at + width + (moved or 0)
     crossed = moved is not None
@@ -159,7 +165,7 @@ def _splice(
             break
         crossed = True
         if blend:
-            donor = voices[int(random() * len(voices))]
+            donor = voices[floor(random() * len(voices))]
     return (words, needed) if crossed else _NO_DRAFT
 
 
@@ -185,25 +191,29 @@ def _copies(voices: Sequence[Voice], words: list[str], text: str) -> bool:
 def _nearly_copies(voice: Voice, words: list[str]) -> bool:
     """Whether too long a run comes from one message.
 
-    Any such run covers the middle, so only one pair there is looked up: that of the longest word, as it is likely to be
-    rare. A pair that is common all the same is let through, to bound the time.
+    Any such run covers the words from `first` to `limit`, so one pair among them leads to it. If the pairs that are
+    tried are very common, the draft is let through, to bound the time.
     """
     size = len(words)
-    limit = int(size * NEAR_COPY_SHARE)
+    limit = floor(size * NEAR_COPY_SHARE)
     first = size - limit - 1
-    at = words.index(max(words[first:limit], key=len), first)
-    number = voice.numbers.get
+    tokens, vocabulary, number = voice.tokens, voice.words, voice.numbers.get
+    at = size // 2
     entries, low, high = voice.originals.find(number(words[at], UNKNOWN), number(words[at + 1], UNKNOWN))
-    if high - low > _COPIES_CHECKED:
-        return False
-    tokens, vocabulary = voice.tokens, voice.words
+    if high - low > _RARE:
+        at = words.index(max(words[first:limit], key=len), first)
+        entries, low, high = voice.find(words[at : at + 2], voice.originals)
+        if high - low > _COMMON:
+            return False
     for entry in entries[low:high]:
         shift = (entry & POSITION) - at
+        if shift + first < 0 or shift + limit >= len(tokens):
+            continue
+        if vocabulary[tokens[shift + first]] != words[first] or vocabulary[tokens[shift + limit]] != words[limit]:
+            continue
         left, right = at - 1, at + 2
         while left >= 0 and vocabulary[tokens[shift + left]] == words[left]:
             left -= 1
-        if left >= first:
-            continue
         while right < size and vocabulary[tokens[shift + right]] == words[right]:
             right += 1
         if right - left - 1 > limit:

@@ -64,6 +64,8 @@ class Index:
             return NOWHERE
         if following < 0:
             return entries, low, high
+        if high - low == 1:
+            return entries, low, high if entries[low] >> 32 == following else low
         key = following << 32
         low = bisect_left(entries, key, low, high)
         key += POSITION

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 MAX_CHARACTERS = 1500
 MAX_WORDS = 200
+MAX_ABOUT_WORDS = 20
 # A message of this many words is never repeated.
 QUOTE_WORDS = 4
 # From this many words on, no more than this share may be one run from one message.

@@ -1,6 +1,8 @@
 """The ways to travel through voices. Each step draws a random occurrence of a context, which is the weighted choice."""
 
 from collections.abc import Callable, Sequence
+from itertools import permutations
+from math import floor
 
 from alison.engines.wrtt.index import POSITION, UNKNOWN
 from alison.engines.wrtt.style import CLASSIC, MAX_WORDS, NEAR_COPY_SHARE, NEAR_COPY_WORDS, Style
@@ -9,8 +11,10 @@ from alison.engines.wrtt.words import EDGE, split
 
 Random = Callable[[], float]
 
-_PLACES = 3  # places tried for a crossing before backing off to a shorter context
+_PLACES = 2  # places tried for a crossing before backing off to a shorter context
 _DRAWS = 3  # occurrences tried at each place
+# Every order is equally likely, because the order in the index depends on what was once learned and is now forgotten.
+_ORDERS = [list(permutations(range(count))) for count in range(_DRAWS + 1)]
 
 
 def step(voices: Sequence[Voice], context: Sequence[str], offset: int, random: Random) -> str:
@@ -20,8 +24,8 @@ def step(voices: Sequence[Voice], context: Sequence[str], offset: int, random: R
         spans = voice.find(context, voice.originals), voice.find(context, voice.echoes)
         if total := sum(high - low for _, low, high in spans):
             choices.append((voice, spans, total))
-    voice, ((entries, low, high), (echoes, first_echo, _)), total = choices[int(random() * len(choices))]
-    at = low + int(random() * total)
+    voice, ((entries, low, high), (echoes, first_echo, _)), total = choices[floor(random() * len(choices))]
+    at = low + floor(random() * total)
     entry = entries[at] if at < high else echoes[first_echo + at - high]
     return voice.words[voice.tokens[(entry & POSITION) + offset]]
 
@@ -44,14 +48,14 @@ def new_ending(voice: Voice, words: list[str], keep: int, length: int, own: bool
     `own` says that the words are this voice's. Returns how many of them stayed, or 0 if there is no crossing.
     Nearly all of an imitation's time is spent here, hence the few calls.
     """
-    ahead = len(words) - keep
-    margin = 1 + (ahead if ahead < style.run else style.run) // 5
+    ahead, run = len(words) - keep, style.run
+    margin = 1 + (ahead if ahead < run else run) // 5
     first = keep + margin
-    places = (ahead - margin if ahead - margin < style.run else style.run) - margin + 1
+    places = (ahead - margin if ahead - margin < run else run) - margin + 1
     if places < 1:
         return 0
     tokens, number, find = voice.tokens, voice.numbers.get, voice.originals.find
-    width, place = style.context, int(random() * places)
+    width, place = style.context, floor(random() * places)
     while width >= style.shortest_context:
         tries = _PLACES if width > style.shortest_context and places > _PLACES else places
         while tries:
@@ -69,11 +73,13 @@ def new_ending(voice: Voice, words: list[str], keep: int, length: int, own: bool
             count = high - low
             if count <= own:
                 continue
-            draws, draw = _DRAWS if count > _DRAWS else count, int(random() * count)
-            while draws:
-                draws -= 1
+            if count <= _DRAWS:
+                orders = _ORDERS[count]
+                draws = orders[floor(random() * len(orders))]
+            else:
+                draws = floor(random() * count), floor(random() * count), floor(random() * count)
+            for draw in draws:
                 start = (entries[low + draw] & POSITION) + width
-                draw = int(random() * count) if count > _DRAWS else (draw + 1) % count
                 if not tokens[start] or tokens[start] == number(words[cut]):
                     continue
                 taken = tokens.index(0, start) - start
@@ -94,13 +100,13 @@ def new_opening(voice: Voice, words: list[str], keep: int, style: Style, random:
     Returns how far the remaining words moved, or None if there is no crossing.
     """
     for width in range(style.context, style.shortest_context - 1, -1):
-        for _ in range(min(2 * _PLACES, 2 * keep)):
-            cut = keep - int(random() * min(keep, style.run))
+        for _ in range(min(3 * _PLACES, 2 * keep)):
+            cut = keep - floor(random() * min(keep, style.run))
             if cut + width > len(words):
                 continue
             entries, low, high = voice.find(words[cut : cut + width], voice.originals)
             for _ in range(min(high - low, _DRAWS)):
-                end = entries[low + int(random() * (high - low))] & POSITION
+                end = entries[low + floor(random() * (high - low))] & POSITION
                 longest = min(cut, style.run) * 3 // 2 + 3
                 opening = voice.read(voice.opening(end, longest + 1), end)
                 if 0 < len(opening) <= longest and opening[-1] != words[cut - 1]:
