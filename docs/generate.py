@@ -50,6 +50,11 @@ def _spelling(param: Any) -> str:
     return ", ".join(param.opts) + ("" if param.is_flag else f" {param.metavar or param.name.upper()}")
 
 
+def _usage(argument: Any) -> str:
+    name = _spelling(argument) + ("..." if argument.nargs == -1 else "")
+    return name if argument.required else f"[{name}]"
+
+
 def _parameters(params: Iterable[Any]) -> str:
     def meaning(param: Any) -> str:
         default = f" Default: {param.default}." if param.default and not callable(param.default) else ""
@@ -67,7 +72,7 @@ def terminal() -> Iterator[str]:
             continue
         params = [each for each in command.params if each.name not in parser.SHARED and not each.hidden]
         arguments = [each for each in params if each.param_type_name == "argument"]
-        usage = [_spelling(each) if each.required else f"[{_spelling(each)}]" for each in arguments]
+        usage = [_usage(each) for each in arguments]
         yield f"### `{' '.join(['alison', words, *usage])}`\n"
         yield inspect.cleandoc(command.help or "") + "\n"
         yield _parameters(params)

@@ -11,6 +11,7 @@ import typer
 
 from alison.cli import common, parser
 from alison.errors import AlisonError
+from alison.wording import counted
 
 if TYPE_CHECKING:
     from alison.services.app import App
@@ -109,7 +110,7 @@ async def _greeting(app: "App") -> list[str]:
         "/imitate --about tea": "everyone, on a subject",
         "/import FILE --as NAME": "learn a voice from a text file",
     }
-    known = f" I know {common.counted(stored, 'message')}." if stored else ""
+    known = f" I know {counted(stored, 'message')}." if stored else ""
     return [
         f"Hello, I am ALISON.{known} Say anything, or try:",
         *(f"  {line:<26}{meaning}" for line, meaning in tries.items()),

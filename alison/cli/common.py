@@ -144,11 +144,6 @@ def safe_json(text: str) -> str:
     return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def counted(number: int, noun: str) -> str:
-    """A number with its noun: "1 message", "2,000 messages"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def tell(*lines: str) -> None:
     """Print remarks, which are not results, to standard error."""
     from alison.text import plain

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from alison.cli import common
+from alison.wording import counted
 
 if TYPE_CHECKING:
     from alison.services.app import App
@@ -26,8 +27,8 @@ def stats(as_json: common.Json = False) -> None:
         common.say(totals._asdict())
     else:
         common.say(
-            f"{common.counted(totals.messages, 'message')}, {common.counted(totals.pairs, 'reply pair')} "
-            f"and {common.counted(totals.authors, 'author')} in {_place()}."
+            f"{counted(totals.messages, 'message')}, {counted(totals.pairs, 'reply pair')} "
+            f"and {counted(totals.authors, 'author')} in {_place()}."
         )
 
 
@@ -60,7 +61,7 @@ def forget(who: Annotated[list[str], _WHO], yes: common.Yes = False) -> None:
     author = common.call(lambda app: _to_forget(app, " ".join(who)))
     common.confirm(f"Erase all that {author.name} wrote in {_place()}, for good?", yes)
     count = common.call(lambda app: app[Privacy].forget(common.guild(), author))
-    common.say(f"Forgot {author.name} in {_place()}: erased {common.counted(count, 'message')}, and opted them out.")
+    common.say(f"Forgot {author.name} in {_place()}: erased {counted(count, 'message')}, and opted them out.")
     if author.id > 0 and not common.guild():
         common.tell("To forget them in a Discord server, run this again with --guild and the server's id.")
 
