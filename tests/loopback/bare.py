@@ -21,7 +21,8 @@ class Opener(discord.ui.View):
 
 
 def main():
-    client = discord.AutoShardedClient(intents=discord.Intents.default() | discord.Intents(message_content=True))
+    intents = discord.Intents.default() | discord.Intents(message_content=True)
+    client = discord.AutoShardedClient(intents=intents, max_messages=None)
     tree = app_commands.CommandTree(client)
     received = 0
 

@@ -7,6 +7,7 @@ import os
 import re
 from pathlib import Path
 
+from discord import ChannelType
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
@@ -29,7 +30,9 @@ def _paths():
 
 
 def _as_documented(value, key=None):
-    """discord.py sends ids as numbers and permissions as text or numbers. Discord takes either, but describes one."""
+    """discord.py sends some ids as numbers, and knows media channels. The description has neither."""
+    if key == "channel_types" and value:
+        return [kind for kind in value if kind != ChannelType.media.value]
     if isinstance(value, dict):
         return {name: _as_documented(item, name) for name, item in value.items()}
     if isinstance(value, list):
