@@ -130,7 +130,7 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 def _unzipped(path: Path, opened: ExitStack, *, lenient: bool = False) -> list[File]:
     size = path.stat().st_size
-    itself = [File(path, size, size, functools.partial(path.open, "rb"))]
+    itself = [File(path, size, size, lambda: path.open("rb"))]
     try:
         if not path.is_file():
             return itself

@@ -29,6 +29,10 @@ def recognise(file: File) -> Document:
     """Choose the file's reader, or raise RefusedError."""
     rest = file.chunks()
     head = next(rest, "")
+    while not head.strip():
+        if (more := next(rest, None)) is None:
+            raise RefusedError("is empty; give a chat export or a text file.")
+        head = more
     chunks = itertools.chain([head], rest)
     if jsonl.fits(head):
         return Document("jsonl", jsonl.read(chunks))

@@ -18,6 +18,8 @@ def as_id(value: object) -> int | None:
             value = int(value)
         except ValueError:
             return None
+    elif type(value) is float and value.is_integer() and abs(value) < 2**53:
+        value = int(value)
     return value if type(value) is int and -(2**63) <= value < 2**63 else None
 
 

@@ -17,7 +17,7 @@ Span = tuple[int, int]
 class Ledger:
     """A map of numbers to numbers, whose older entries move to a temporary file so that memory stays flat."""
 
-    def __init__(self, room: int = 250_000) -> None:
+    def __init__(self, room: int = 100_000) -> None:
         self.recent: dict[int, int] = {}
         self._room = room
         self._older: sqlite3.Connection | None = None

@@ -99,7 +99,7 @@ class Converter:
     def _voice(self, person: Person | None, place: Place, batch: Batch) -> tuple[int, int, int | None, str]:
         """The ids of an author, a channel and a thread, and what these add to a message's fingerprint."""
         if person is None:
-            author, place = self.persona, Place(id=PERSONAS)
+            author, place = self.persona, place if place.id else Place(id=PERSONAS)
             self.spoke_as_persona = True
         else:
             username = tidy(person.username)

@@ -1,6 +1,7 @@
 """The pipeline from paths to stored messages."""
 
 import asyncio
+import gc
 import itertools
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
@@ -35,6 +36,9 @@ class Importing(Service):
         reports: list[Report] = []
         runs: list[_FileImport] = []
         with ExitStack() as opened:
+            # A batch is many small objects and no cycles; looking for them every 700 costs a tenth of the time.
+            opened.callback(gc.set_threshold, *gc.get_threshold())
+            gc.set_threshold(10 * BATCH)
             groups = []
             for path in paths:
                 try:
