@@ -4,14 +4,17 @@ import difflib
 import os
 import tomllib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
 import platformdirs
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from alison.errors import AlisonError
+
+_OWN_FILES = ("alison.db", "config.toml", "cogs", "models", "jobs")
 
 
 class Config(BaseSettings):
@@ -29,6 +32,11 @@ class Config(BaseSettings):
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     discord_training_permission: bool = False
 
+    @field_validator("token", "database_url", mode="before")
+    @classmethod
+    def _as_pasted(cls, value: object) -> object:
+        return value.strip() or None if isinstance(value, str) else value
+
 
 def home_folder(home: Path | None = None) -> Path:
     """Find the home folder and create it, readable by its owner alone."""
@@ -36,7 +44,8 @@ def home_folder(home: Path | None = None) -> Path:
     folder = folder.expanduser().absolute()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if folder.stat().st_mode & 0o077:
+        # A folder that holds other things too, such as /tmp, is not ours to close.
+        if folder.stat().st_mode & 0o077 and all(entry.name.startswith(_OWN_FILES) for entry in folder.iterdir()):
             folder.chmod(0o700)
     except OSError as error:
         raise AlisonError(
@@ -50,14 +59,18 @@ def load_config(home: Path | None = None, file: Path | None = None) -> Config:
     folder = home_folder(home)
     path = file or folder / "config.toml"
     values = _read(path) if file or path.exists() else {}
+    if path.parent == folder and path.exists():
+        with suppress(OSError):
+            path.chmod(0o600)
     known = Config.model_fields.keys() - {"home"}
     for key in values.keys() - known:
         raise AlisonError(f"{path} has an unknown key {key!r}; did you mean {nearest(key, known)!r}?")
     if token := os.environ.get("DISCORD_TOKEN", "").strip():
         values["token"] = token
     overrides = EnvSettingsSource(Config)()
+    values |= overrides | {"home": folder}
     try:
-        return Config(**(values | overrides | {"home": folder}))
+        return Config(**values)
     except ValidationError as error:
         problem = error.errors()[0]
         key = str(problem["loc"][0])

@@ -161,7 +161,7 @@ class Admin(Cog):
             )
         else:
             totals = await self.app[Archive].totals(guild_id)
-            stored = f"{counted(totals.messages, 'message')} by {counted(totals.authors, 'author')}, {counted(totals.pairs, 'reply pair')}"
+            stored = ", ".join(map(counted, totals, ("message", "reply pair", "author")))
             embed.add_field(name="Stored", value=stored, inline=False)
         if writer.dropped:
             embed.add_field(

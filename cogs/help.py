@@ -6,9 +6,8 @@ from contextlib import suppress
 import discord
 import Levenshtein
 from discord import app_commands
-from discord.ext import commands
 
-from alison.bot import PRIVATE, Cog, Context, send
+from alison.bot import PRIVATE, Cog, Context, hybrid, scope_of, send
 from alison.bot.tree import cog_of
 from alison.errors import AlisonError
 
@@ -18,10 +17,10 @@ _FURTHEST = 2
 class Help(Cog):
     """The list of commands, and suggestions for mistyped ones."""
 
-    @commands.hybrid_command(extras=PRIVATE)
+    @hybrid(extras=PRIVATE)
     async def help(self, ctx: Context) -> None:
         """See what I can do."""
-        guild_id, prefix = ctx.guild and ctx.guild.id, self.app.config.prefix
+        guild_id, prefix = scope_of(ctx).guild_id, self.app.config.prefix
         manages = isinstance(ctx.author, discord.Member) and ctx.permissions.manage_guild
         lines = []
         groups = defaultdict(list)
@@ -42,7 +41,7 @@ class Help(Cog):
     @Cog.listener()
     async def on_unknown_command(self, ctx: Context) -> None:
         """Suggest the nearest command. Other bots share prefixes, so anything further off gets no answer."""
-        typed, guild_id = (ctx.invoked_with or "").lower(), ctx.guild and ctx.guild.id
+        typed, guild_id = (ctx.invoked_with or "").lower(), scope_of(ctx).guild_id
         distances = [
             (Levenshtein.distance(typed, name, score_cutoff=_FURTHEST), name) for name in self._typed(guild_id)
         ]

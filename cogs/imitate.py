@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from alison.bot import Alison, Cog, Context, Interaction, button, choices, escape, row, scope_of, send
+from alison.bot import Alison, Cog, Context, Interaction, button, choices, escape, hybrid, row, scope_of, send
 from alison.bot.converters import Someone
 from alison.bot.messages import author_of
 from alison.bot.sending import take_over
@@ -40,7 +40,7 @@ class Imitate(Cog):
         self.imitation = self.app[Imitation]
         self.webhooks = Webhooks(bot)
 
-    @commands.hybrid_command(usage="[@member] [with: @member] [persona: name] [about: word]")
+    @hybrid(usage="[@member] [with: @member] [persona: name] [about: word]")
     async def imitate(self, ctx: Context, *, request: Request) -> None:
         """Speak like a member, a persona or the whole server."""
         scope = scope_of(ctx)
@@ -55,25 +55,30 @@ class Imitate(Cog):
         (text,) = await self.imitation.imitate(scope, speakers, about=request.about)
         content = f"{shorten(escape(text), 1650)}\n-# {_label(ctx, speakers)}"
         owners = ",".join(str(each) for each in {ctx.author.id, *(speaker.id for speaker in speakers)} if each > 0)
-        view = row(self.button(self.delete, owners, label="Delete"))
-        dressed = len(named) == 1 and not isinstance(named[0], str) and self.app.settings.get(scope.guild_id, WEBHOOK)
-        if not (dressed and await self.webhooks.post_as(named[0], ctx.channel, content, view)):
-            await send(ctx, content, view=view)
-        elif ctx.interaction:
-            await send(ctx, "Posted.", private=True)
+        posted = None
+        if (
+            len(named) == 1
+            and not isinstance(member := named[0], str)
+            and self.app.settings.get(scope.guild_id, WEBHOOK)
+        ):
+            posted = await self.webhooks.post_as(member, ctx.channel, content)
+        view = row(self.button(self.delete, owners, posted or "", label="Delete"))
+        await send(ctx, "-# That was an imitation." if posted else content, view=view)
 
     @imitate.autocomplete("persona")
     async def _personas(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         return choices(interaction, await self.imitation.personas(scope_of(interaction), typed))
 
     @button
-    async def delete(self, interaction: Interaction, owners: str) -> None:
+    async def delete(self, interaction: Interaction, owners: str, posted: str) -> None:
         """Take an imitation down."""
         if str(interaction.user.id) not in owners.split(",") and not interaction.permissions.manage_messages:
             raise AlisonError("Only the imitated member, the asker or a moderator can delete this.")
         await take_over(interaction)
         if not interaction.response.is_done():
             await interaction.response.defer()
+        if posted:
+            await self.webhooks.delete(interaction.channel, int(posted))
         await interaction.delete_original_response()
 
 

@@ -20,13 +20,15 @@ CONTACT = Setting("privacy_contact", "", "Whom members can ask about their data;
 POLICY = """\
 **What I keep.** In channels that an admin has enabled, or from history that an admin gives me: each message's text, \
 author, time, channel and what it replies to. Also what you give me on purpose, such as ratings and game scores.
-**What I never keep.** Direct messages, private threads, commands, links, e-mail addresses, secrets, spoilers and code blocks.
+**What I never keep.** Direct messages, private threads, commands, links, e-mail addresses, secrets, \
+spoilers and code blocks.
 **What it is for.** Imitations, replies, statistics and games in this server, and only where everyone could have read \
 the original, unless an admin shares a channel. Scores about you are private until you publish them.
 **Where it is.** On the computer of whoever runs this bot. I send it to no outside service.
 **How long.** Until you edit or delete the message, or until it is purged or expires, you are banned, or I am removed.
-**Your say.** `/privacy optout` stops all use of your words, `/privacy forget` erases them, and `/privacy export` gives \
-you a copy. In a direct message to me they cover every server. To honour an opt-out I keep your id and a hash of your names."""
+**Your say.** `/privacy optout` stops all use of your words, `/privacy forget` erases them, and `/privacy export` \
+gives you a copy. In a direct message to me they cover every server. To honour an opt-out I keep your id and a hash \
+of your names."""
 
 
 def _where(interaction: Interaction) -> tuple[int, str]:

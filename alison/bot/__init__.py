@@ -3,7 +3,7 @@
 from alison.bot.audience import scope_of
 from alison.bot.buttons import confirm, row
 from alison.bot.client import Alison
-from alison.bot.cog import ADMIN, PRIVATE, Cog, Context, Interaction, button, message_menu, user_menu
+from alison.bot.cog import ADMIN, PRIVATE, Cog, Context, Interaction, button, hybrid, message_menu, user_menu
 from alison.bot.sending import choices, edit, escape, send
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "confirm",
     "edit",
     "escape",
+    "hybrid",
     "message_menu",
     "row",
     "scope_of",

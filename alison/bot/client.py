@@ -123,7 +123,7 @@ class Alison(commands.AutoShardedBot):
     def _admit_prefixed(self, context: commands.Context[Any]) -> bool:
         if context.interaction is None:
             try:
-                self.admit(context.cog, context.guild and context.guild.id, context.author.id)
+                self.admit(context.cog, context.guild.id if context.guild else None, context.author.id)
             except AlisonError as error:
                 raise Refusal(str(error)) from error
         return True
@@ -155,7 +155,7 @@ class Alison(commands.AutoShardedBot):
             await self.process_commands(message)
 
     async def on_interaction(self, interaction: discord.Interaction["Alison"]) -> None:
-        custom_id = str((interaction.data or {}).get("custom_id", ""))
+        custom_id = str(dict(interaction.data or {}).get("custom_id"))
         if interaction.type is discord.InteractionType.component and custom_id.startswith(f"{PREFIX}:"):
             try:
                 await self.buttons.press(interaction, custom_id)

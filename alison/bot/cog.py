@@ -24,6 +24,11 @@ ADMIN: dict[str, Any] = {"admin": True}
 """`extras` for a command or group that goes under /admin. Its answers are private."""
 
 
+def hybrid(**options: Any) -> Callable[[Callable[..., Any]], commands.HybridCommand[Any, ..., Any]]:
+    """A slash command that also works with the prefix: discord.py's `hybrid_command`, with types that check."""
+    return commands.hybrid_command(**options)
+
+
 def _marked(kind: str, value: object) -> Callable[[Handler], Handler]:
     def mark(method: Handler) -> Handler:
         method.__dict__["alison_mark"] = (kind, value)

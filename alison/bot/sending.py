@@ -123,7 +123,7 @@ async def send(
     files: Sequence[discord.File] = (),
     private: bool = False,
 ) -> None:
-    """Answer a command or a button. A private answer is ephemeral, except to a prefix command, which has no such thing."""
+    """Answer a command or a button. A private answer is ephemeral, except to a prefix command."""
     if isinstance(target, commands.Context):
         if target.interaction is None:
             await post(
@@ -183,7 +183,7 @@ async def post(
 ) -> discord.Message:
     """Post in a channel, outside any interaction."""
     guild: discord.Guild | None = getattr(channel, "guild", None)
-    message = guarded(blocklist_of(client, guild and guild.id), content, embed=embed, view=view, files=files)
+    message = guarded(blocklist_of(client, guild.id if guild else None), content, embed=embed, view=view, files=files)
     if reply_to and (guild is None or reply_to.channel.permissions_for(guild.me).read_message_history):
         message["reference"] = reply_to.to_reference(fail_if_not_exists=False)
     return await channel.send(**message)

@@ -19,26 +19,39 @@ class Webhooks:
         self.client = client
         self._known: dict[int, discord.Webhook] = {}
 
-    async def post_as(self, member: discord.abc.User, where: Any, content: str, view: discord.ui.View) -> bool:
-        """Post with the member's avatar and a marked name. False means that it could not be done here."""
-        channel = where.parent if isinstance(where, discord.Thread) else where
+    async def post_as(self, member: discord.abc.User, where: Any, content: str) -> int | None:
+        """Post with the member's avatar and a marked name. Returns the message's id, or None if it cannot be done."""
+        channel, thread = _split(where)
         if not hasattr(channel, "webhooks") or not channel.permissions_for(channel.guild.me).manage_webhooks:
-            return False
+            return None
         blocked = blocklist_of(self.client, channel.guild.id)
         # Discord refuses webhook names that hold either of these words.
-        name = re.sub(r"(?i)(c)(?=lyde)|(d)(?=iscord)", lambda found: f"{found[0]}·", blocked.mask(member.display_name))
-        with suppress(discord.HTTPException):
-            webhook = self._known.pop(channel.id, None) or await self._find(channel)
-            await webhook.send(
-                **guarded(blocked, content, view=view),
+        name = re.sub(r"(?i)c(?=lyde)|d(?=iscord)", r"\g<0>·", blocked.mask(member.display_name))
+        try:
+            posted: discord.WebhookMessage = await (await self._find(channel)).send(
+                **guarded(blocked, content),
                 username=shorten(name, 80 - len(_MARK)) + _MARK,
                 avatar_url=member.display_avatar.url,
-                thread=discord.utils.MISSING if where is channel else where,
+                thread=thread,
+                wait=True,
             )
-            self._known[channel.id] = webhook
-            return True
-        return False
+        except discord.HTTPException:
+            self._known.pop(channel.id, None)
+            return None
+        return posted.id
+
+    async def delete(self, where: Any, message_id: int) -> None:
+        """Delete what `post_as` posted, unless it is gone already."""
+        channel, thread = _split(where)
+        with suppress(discord.NotFound):
+            await (await self._find(channel)).delete_message(message_id, thread=thread)
 
     async def _find(self, channel: discord.TextChannel) -> discord.Webhook:
-        ours = (hook for hook in await channel.webhooks() if hook.token and hook.user == self.client.user)
-        return next(ours, None) or await channel.create_webhook(name="ALISON", reason="To post imitations")
+        if channel.id not in self._known:
+            ours = (hook for hook in await channel.webhooks() if hook.token and hook.user == self.client.user)
+            self._known[channel.id] = next(ours, None) or await channel.create_webhook(name="ALISON")
+        return self._known[channel.id]
+
+
+def _split(where: Any) -> tuple[Any, Any]:
+    return (where.parent, where) if isinstance(where, discord.Thread) else (where, discord.utils.MISSING)

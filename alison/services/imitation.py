@@ -136,7 +136,7 @@ class Imitation(Service):
 
 def _remedy(scope: Scope) -> str:
     if scope.channels is None:
-        return "Teach me with `alison import`."
+        return f"Teach me with `alison import{f' --guild {scope.guild_id}' if scope.guild_id else ''}`."
     if scope.guild_id == NO_GUILD:
         return "Members' words stay in their server, so ask me there."
     return "An admin can enable channels with `/admin learn`."

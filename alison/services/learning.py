@@ -83,7 +83,9 @@ class Learning(Service):
         tally["duplicate"] = len(kept) - tally["learned"]
         return +tally
 
-    async def _willing(self, db: Connection, batch: Sequence[Message], named: Named) -> Sequence[Message]:
+    async def _willing(
+        self, db: Connection, batch: Sequence[Message], named: Named, *, new: bool = False
+    ) -> Sequence[Message]:
         times = await starting_times(db, named)
         ask_first = {guild_id for guild_id, _ in named if self.app.settings.get(guild_id, OPT_IN)}
         if not ask_first and max(times.values(), default=0) <= 0:
@@ -93,7 +95,8 @@ class Learning(Service):
             since = times[message.guild_id, message.author_id]
             if since == UNASKED:
                 return message.guild_id not in ask_first or message.channel_id == PERSONAS
-            return since != NEVER and (message.time or 0) >= since
+            # A new message is later than any opt-in, whatever this computer's clock says.
+            return since != NEVER and (new or (message.time or 0) >= since)
 
         return list(filter(allowed, batch))
 
@@ -114,9 +117,9 @@ class Learning(Service):
         await authors.save(db, {key: named[key] for key in writers}, rename=rename)
         return await messages.add(db, batch)
 
-    async def _store_heard(self, db: Connection, heard: Sequence[tuple[Message, Author]]) -> int:
+    async def _store_heard(self, db: Connection, heard: Sequence[tuple[Message, Author]], *, new: bool = True) -> int:
         named = {(message.guild_id, author.id): author for message, author in heard}
-        batch = await self._willing(db, [message for message, _ in heard], named)
+        batch = await self._willing(db, [message for message, _ in heard], named, new=new)
         return await self._add(db, batch, named, rename=True)
 
     async def _store_edits(self, db: Connection, edits: Sequence[tuple[Message, Author]]) -> None:
@@ -126,7 +129,7 @@ class Learning(Service):
                 continue
             await removal.remove_ids(db, message.guild_id, [message.id])
             relearn = old and message.text and message.channel_id in self.enabled
-            if old and not (relearn and await self._store_heard(db, [(message, author)])):
+            if old and not (relearn and await self._store_heard(db, [(message, author)], new=False)):
                 await removal.bury(db, message.guild_id, [message.id])
 
     async def _store_deletions(self, db: Connection, deletions: Sequence[tuple[int, Collection[int]]]) -> None:

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 Apply = Callable[[Connection, list[Any]], Awaitable[object]]
 
-DELAY = 0.4
+DELAY = 0.2
 MOST_WAITING = 200_000
 _BATCH = 2000
 _PATIENCE = 20.0

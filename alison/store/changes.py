@@ -45,7 +45,7 @@ async def removed_since(db: Connection, guild_id: int, version: int) -> list[int
 
 async def advance(db: Connection, guild_ids: Collection[int], steps: int = 1) -> dict[int, int]:
     """Raise the guilds' versions and return them. This also holds off other writers until the commit."""
-    versions: dict[int, int] = dict((await db.execute(_ADVANCE, {"guilds": list(guild_ids), "steps": steps})).all())  # type: ignore[arg-type]
+    versions: dict[int, int] = dict((await db.execute(_ADVANCE, {"guilds": list(guild_ids), "steps": steps})).all())
     if new := [guild_id for guild_id in guild_ids if guild_id not in versions]:
         rows = [{"id": guild_id, "version": 0, "floor": 0} for guild_id in new]
         await db.execute(upsert(db, guilds).on_conflict_do_nothing(), rows)

@@ -7,10 +7,13 @@ import discord
 import pytest
 
 from alison.bot import Alison
+from alison.services import writer
 
 
 @pytest.fixture
-def simcord_bot(app, caplog):
+def simcord_bot(app, caplog, monkeypatch):
+    # Each simulated step waits for the batch of writes that it starts.
+    monkeypatch.setattr(writer, "DELAY", 0.001)
     bot = Alison(app, shard_count=1, guild_ready_timeout=0.01)
     yield bot
     logged = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]

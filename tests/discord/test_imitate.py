@@ -78,7 +78,7 @@ async def test_webhook_wears_a_marked_name_but_not_for_blends(pond, seed):
     await pond.newt.slash(pond.general, "imitate", member=pond.toad)
     posted = next(message for message in pond.general.history() if "Generated" in message.content)
     assert posted.author.name == "toad (imitation)"
-    await pond.toad.click(posted, label="Delete")
+    await pond.toad.click(pond.general.last_message, label="Delete")
     assert not any("Generated" in message.content for message in pond.general.history())
     assert "toad and newt" in text_of(
         await pond.newt.slash(pond.general, "imitate", member=pond.toad, **{"with": pond.newt})
@@ -91,7 +91,8 @@ async def test_webhook_works_in_threads(pond, seed):
     await pond.bot.get_channel(pond.general.id).create_thread(name="side", type=discord.ChannelType.public_thread)
     (thread,) = pond.general.threads
     await pond.newt.send(thread, f"!imitate {pond.toad.mention}")
-    assert thread.last_message.author.name == "toad (imitation)"
+    (request,) = [each for each in pond.env.http_requests if each.path.startswith("/webhooks/")]
+    assert int(request.params["thread_id"]) == thread.id
 
 
 async def test_webhook_falls_back_without_the_permission(pond, seed):
