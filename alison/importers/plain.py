@@ -44,7 +44,7 @@ def _is_wrapped(head: str) -> bool:
     return (
         35 <= width <= 160
         and len(full) >= 0.7 * len(pairs)
-        and len({line.split()[0] for line in full}) > min(len(full) - 1, 6) / 2
+        and len({line.split()[0] for line in full}) > min(len(set(full)) - 1, 6) / 2
         and unfinished >= 0.5 * len(full)
         and (inner >= 0.1 * len(full) or finished >= 0.1 * len(full))
         and (finished >= 0.4 * len(short) or len(short) == 1 < len(pairs) // 20)
