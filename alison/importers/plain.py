@@ -32,6 +32,11 @@ def _is_wrapped(head: str) -> bool:
     if not pairs:
         return False
     width = sorted(len(line) for line, _ in pairs)[len(pairs) * 9 // 10]
+    if len(pairs) < 10:
+        # So few lines can look wrapped by chance, so these must also start and end as prose does.
+        width, text = max(map(len, rows)), head.strip()
+        if text[0].islower() or not text.rstrip(_CLOSERS).endswith(_STOPS):
+            return False
     full = [line for line, after in pairs if len(line) + 1 + len(after.split()[0]) > 0.85 * width]
     unfinished = sum(not line.rstrip(_CLOSERS).endswith(_STOPS) for line in full)
     inner = sum(len(list(_sentences(line))) - 1 for line in full) if width <= 160 else 0
