@@ -49,7 +49,7 @@ async def test_a_slow_command_is_deferred_and_its_error_stays_private(pond, monk
     monkeypatch.setattr(Imitation, "imitate", slowly)
     monkeypatch.setattr(sending, "PATIENCE", 0)
     result = await pond.newt.slash(pond.general, "imitate", persona="captain")
-    assert result.deferred
+    assert [each.method for each in pond.env.http_requests[-2:]] == ["POST", "PATCH"]
     assert "Generated" in text_of(result)
     assert answer(await pond.newt.slash(pond.general, "imitate")).ephemeral
     assert len(pond.general.history(viewer=pond.toad)) == 1
