@@ -143,6 +143,8 @@ async def send(
         await target.edit_original_response(**_as_edit(message))
         return
     if placeholder is not None:
+        # While the placeholder is still thinking, a follow-up would replace it and take on its visibility.
+        await target.edit_original_response(content="…")
         await target.delete_original_response()
     await target.followup.send(**message, ephemeral=private)
 

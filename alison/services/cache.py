@@ -115,7 +115,7 @@ class Cache(Service):
             # The loop then applies whatever was removed during the build.
             entry.value = None
             entry.value, entry.version = await self._build(recipe, selection, state.version), state.version
-            await self.app.writer.settle(selection.guild_id)
+            await self.app.writer.settle_removals(selection.guild_id)
 
     async def _renew(self, entry: _Entry, recipe: Recipe[D], selection: Selection) -> None:
         try:

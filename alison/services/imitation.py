@@ -98,6 +98,7 @@ class Imitation(Service):
                 yield [voice]
             return
         await self.app[Consents].require(scope.guild_id, *(each.id for each in speakers if not isinstance(each, Demo)))
+        allowed = await self.app.select(scope)
         async with AsyncExitStack() as held:
             voices = []
             # One order for every caller, so that two blends cannot wait for each other.
@@ -105,7 +106,7 @@ class Imitation(Service):
                 if isinstance(speaker, Demo):
                     voices.append(_demo_voice((speaker.name,)))
                     continue
-                selection = await self._selection(scope, speaker)
+                selection = replace(allowed, authors=frozenset([speaker.id]))
                 voice = await held.enter_async_context(self.app[Cache].use(VOICES, selection))
                 if not len(voice):
                     raise AlisonError(

@@ -63,11 +63,15 @@ class Writer:
 
     async def settle(self, guild_id: int) -> None:
         """Store what the guild has queued. New messages are waited for briefly; removals, for as long as it takes."""
-        removal, last = self._last_removal[guild_id], self._last[guild_id]
-        await self._reach(removal, _PATIENCE)
+        last = self._last[guild_id]
+        await self.settle_removals(guild_id)
         if not self.trouble:
             with suppress(BusyError):
                 await self._reach(last, 2.0)
+
+    async def settle_removals(self, guild_id: int) -> None:
+        """Store the removals that the guild has queued."""
+        await self._reach(self._last_removal[guild_id], _PATIENCE)
 
     async def flush(self) -> None:
         """Store all that is queued."""

@@ -48,11 +48,12 @@ async def add(db: Connection, batch: Sequence[Message]) -> int:
     steps = max(counts.values())
     versions = await changes.advance(db, counts, steps)
     seqs = {guild_id: iter(range(version - steps + 1, version + 1)) for guild_id, version in versions.items()}
-    # Tuples straight to the driver: binding by name would cost more than SQLite's own work.
-    columns = ["guild_id", "seq", *Message._fields[1:]]
-    statement = upsert(db, messages).on_conflict_do_nothing().compile(dialect=db.dialect, column_keys=columns)
     rows = [(message[0], next(seqs[message[0]]), *message[1:]) for message in batch]
-    return (await db.exec_driver_sql(str(statement), rows)).rowcount
+    # Tuples straight to the driver: binding by name would cost more than SQLite's own work.
+    if "insert" not in db.info:
+        statement = upsert(db, messages).on_conflict_do_nothing()
+        db.info["insert"] = str(statement.compile(dialect=db.dialect, column_keys=["seq", *Message._fields]))
+    return (await db.exec_driver_sql(db.info["insert"], rows)).rowcount
 
 
 async def get(db: Connection, guild_id: int, message_id: int) -> Message | None:

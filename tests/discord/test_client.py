@@ -3,7 +3,6 @@
 import asyncio
 import re
 import sys
-import time
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -43,11 +42,10 @@ async def test_a_slow_command_is_deferred_and_its_error_stays_private(pond, monk
     real = Imitation.imitate
 
     async def slowly(*arguments, **options):
-        await asyncio.to_thread(time.sleep, 0.05)
+        await asyncio.sleep(2 * sending.PATIENCE)
         return await real(*arguments, **options)
 
     monkeypatch.setattr(Imitation, "imitate", slowly)
-    monkeypatch.setattr(sending, "PATIENCE", 0)
     result = await pond.newt.slash(pond.general, "imitate", persona="captain")
     assert [each.method for each in pond.env.http_requests[-2:]] == ["POST", "PATCH"]
     assert "Generated" in text_of(result)
