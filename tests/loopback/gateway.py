@@ -97,6 +97,8 @@ class Gateway:
                 packet = frame.json()
                 op, data = packet["op"], packet["d"]
                 if op == HEARTBEAT:
+                    # An instant answer can arrive before discord.py has noted the time, which it reports as lag.
+                    await asyncio.sleep(0.01)
                     await socket.send_json({"op": HEARTBEAT_ACK})
                 elif op in (IDENTIFY, RESUME):
                     session = await (self._identify if op == IDENTIFY else self._resume)(socket, data)

@@ -28,6 +28,13 @@ async def test_nothing_is_learned_until_a_channel_is_enabled(discord):
     assert await scene.stored(early.member) == await scene.stored(elsewhere.member) == []
 
 
+async def test_nothing_is_learned_where_the_notice_could_not_be_posted(discord, scene):
+    channel = discord.add_channel(scene.guild, "mute")
+    discord.fail("POST", f"{channel.id}/messages", 403)
+    assert "Send Messages" in (await scene.learn(channel)).text
+    assert await scene.stored(scene.talk(channel).member) == []
+
+
 async def test_only_an_admin_enables_a_channel(discord, scene):
     channel = discord.add_channel(scene.guild, "other")
     assert (await discord.slash("admin learn", by=scene.member(), channel=channel, enabled=True)).ephemeral

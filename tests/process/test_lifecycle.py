@@ -90,6 +90,35 @@ async def test_every_shard_learns_what_it_missed_while_disconnected(discord, hom
             assert len(await scene.stored(voice.member)) == len(voice.messages)
 
 
+async def test_a_guild_that_removed_the_bot_while_it_was_down_is_forgotten(discord, home):
+    gone, kept = Scene(discord), Scene(discord)
+    async with Bot(discord, home) as bot:
+        await gone.learn()
+        await kept.learn()
+        member = gone.talk().member
+        voice = kept.talk(member=discord.add_member(kept.guild, member))
+        assert len(await kept.stored(member, at=discord.dm(member))) == 2 * len(voice.messages)
+        await bot.kill()
+        discord.remove_guild(gone.guild)
+        await bot.start()
+        await until(lambda: "Removed from guild" in bot.log)
+        assert await kept.stored(member, at=discord.dm(member)) == [message.content for message in voice.messages]
+
+
+async def test_a_token_reset_while_running_loses_nothing(discord, home):
+    scene = Scene(discord)
+    async with Bot(discord, home) as bot:
+        await scene.learn()
+        voice = scene.talk()
+        await discord.settle()
+        await discord.gateway.drop(4004)
+        assert await until(lambda: bot.process.returncode) == 1
+        assert "token" in bot.log.splitlines()[-1]
+        assert "Traceback" not in bot.log
+        stats = await bot.cli("--guild", scene.guild.id, "stats", "--json")
+        assert stats.json[0]["messages"] == len(voice.messages)
+
+
 def complaint(result) -> str:
     """The last line, which must be all that is said about the failure."""
     assert result.code != 0
