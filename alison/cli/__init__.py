@@ -17,6 +17,7 @@ from alison.cli.parser import dispatch
 def main() -> NoReturn:
     """Run the command line, and exit with its status."""
     os.umask(0o077)
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

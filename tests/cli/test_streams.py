@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import select
 import signal
 import subprocess
 import sys
@@ -92,3 +94,43 @@ def test_ctrl_c_closes_the_database_and_files_are_private(home):
         process.send_signal(signal.SIGINT)
         assert (process.communicate()[1], process.returncode) == (b"", 130)
     assert not list(home.glob("*-wal"))
+
+
+@posix
+def test_a_terminal_gets_history_and_ctrl_c_and_never_shows_the_token(home):
+    token = b"MTIzNDU2Nzg5MDEyMzQ1Njc4.middle.not-a-real-secret"
+    code = """
+import os, signal
+os.login_tty(0)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from alison.cli import main
+main()
+"""
+    ours, theirs = os.openpty()
+    seen = bytearray()
+
+    def press(keys, until):
+        start = len(seen)
+        os.write(ours, keys)
+        while not re.search(until, seen[start:], re.DOTALL):
+            assert select.select([ours], [], [], 30)[0], seen
+            seen.extend(os.read(ours, 1 << 16))
+
+    process = subprocess.Popen([sys.executable, "-c", code], stdin=theirs, stdout=theirs, stderr=theirs)
+    try:
+        press(b"", b"> ")
+        press(b"/stats\n", b"playground.*> ")
+        press(b"\x1b[A\n", b"playground.*> ")
+        press(b"/imitate -n 10000000\n", rb"(\n[^\n]*){3}")
+        press(b"\x03", b"> $")
+        press(b"/setup\n", b"not shown")
+        press(token + b"\n", b"client_id=123456789012345678.*> ")
+        os.write(ours, b"\x04")
+        assert process.wait(60) == 0
+    finally:
+        process.kill()
+        os.close(ours)
+        os.close(theirs)
+    assert token not in seen
+    assert b"Traceback" not in seen
+    assert {file.name for file in home.iterdir()} == {"alison.db", "config.toml"}
