@@ -1,14 +1,20 @@
 """The wheel, built from a copy of the checkout and run outside it."""
 
+import ast
 import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
+from itertools import chain
 from pathlib import Path
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ("alison", "cogs", "data", "models")
@@ -58,3 +64,21 @@ alison.cli.main()
     assert not imitation.startswith("ok ")
     assert {line.split()[0] for line in checks} == {"ok"}
     assert any(line.split()[1] == "cogs" and "privacy" in line for line in checks)
+
+
+def test_every_library_that_the_source_imports_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = chain(project["dependencies"], *(v for k, v in project["optional-dependencies"].items() if k != "dev"))
+    declared = {canonicalize_name(Requirement(each).name) for each in wanted}
+    imported = set()
+    for file in chain(ROOT.glob("alison/**/*.py"), ROOT.glob("cogs/*.py")):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                imported |= {each.name.partition(".")[0] for each in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module.partition(".")[0])
+    providers = packages_distributions()
+    libraries = imported - sys.stdlib_module_names - {"alison"}
+    assert {
+        each for each in libraries if declared.isdisjoint(map(canonicalize_name, providers.get(each, [each])))
+    } == set()
