@@ -15,11 +15,11 @@ from discord.ext import commands
 from alison.bot.audience import Audiences
 from alison.bot.buttons import PREFIX, Buttons
 from alison.bot.discovery import discover
-from alison.bot.errors import Refusal, describe, report
+from alison.bot.errors import Refusal, report
 from alison.bot.listening import Listening
 from alison.bot.sending import take_over
 from alison.bot.tree import Tree
-from alison.errors import AlisonError
+from alison.errors import AlisonError, describe
 from alison.services.app import App
 from alison.services.learning import Learning
 from alison.services.settings import Setting

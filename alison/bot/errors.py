@@ -1,15 +1,14 @@
 """The one handler of errors from commands and buttons."""
 
 import logging
-import traceback
 from contextlib import suppress
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from alison.bot.sending import Target, escape, send
-from alison.errors import AlisonError
+from alison.bot.sending import Target, escape_prose, send
+from alison.errors import AlisonError, describe
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +20,7 @@ class Refusal(app_commands.CheckFailure, commands.CheckFailure):
 def _explain(error: BaseException, target: Target) -> str | None:
     match error:
         case AlisonError() | Refusal():
-            # The text may quote what was typed. Only the code spans that name commands are left as markup.
-            return escape(str(error)).replace("\\`", "`")
+            return escape_prose(str(error))
         case commands.NoPrivateMessage() | app_commands.NoPrivateMessage():
             return "That works only in a server."
         case commands.UserInputError() if isinstance(target, commands.Context) and target.command:
@@ -50,9 +48,3 @@ async def report(target: Target, error: BaseException) -> None:
         log.error("%s failed in guild %s\n%s", target.command or "A button", guild_id, describe(error))
     with suppress(discord.HTTPException):
         await send(target, text or "Something went wrong on my side, and it has been logged.", private=True)
-
-
-def describe(error: BaseException) -> str:
-    """A traceback without the exception's own text, which may quote a message."""
-    status = f" {error.status} (code {error.code})" if isinstance(error, discord.HTTPException) else ""
-    return "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__ + status

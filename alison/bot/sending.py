@@ -32,6 +32,12 @@ def escape(text: str) -> str:
     return re.sub(r"@(?=everyone|here)", "@\u200b", escaped)
 
 
+def escape_prose(text: str) -> str:
+    """A sentence of ours that may quote what someone typed. Only the code spans that name commands stay markup."""
+    parts = re.split(r"(`(?:/|alison |pip |share: )[^`\n]*`)", text)
+    return "".join(part if index % 2 else escape(part) for index, part in enumerate(parts))
+
+
 def blocklist_of(client: discord.Client, guild_id: int | None) -> Blocklist:
     """The words that may not be posted in a guild, or in a DM."""
     return cast("Alison", client).app.settings.blocklist(guild_id or NO_GUILD)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Self, TypeVar, cast
 
 from alison.config import Config
+from alison.errors import describe
 from alison.services.settings import OPT_IN, Settings
 from alison.services.writer import Writer
 from alison.store import Store, guilds
@@ -74,7 +75,7 @@ class App:
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            log.error("A background task failed", exc_info=error)
+            log.error("A background task failed\n%s", describe(error))
 
     async def select(self, scope: Scope, *, personas: bool = True) -> Selection:
         """What an answer in this scope may draw on. Every read of members' text starts here."""

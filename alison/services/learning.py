@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from alison.services.app import App, Service
 from alison.services.consent import NEVER, UNASKED, starting_times
+from alison.services.models import Models
 from alison.services.settings import OPT_IN
 from alison.store import Connection, authors, changes, guilds, messages, removal
 from alison.store.records import PERSONAS, Author, Channel, Match, Message, name_id
@@ -142,3 +143,4 @@ class Learning(Service):
         for guild_id, channel_id in deletions:
             await removal.remove_matching(db, guild_id, Match(channel_id=channel_id))
             await guilds.drop_channel(db, guild_id, channel_id)
+            self.app[Models].withdraw(guild_id, channel_id=channel_id)

@@ -6,10 +6,14 @@ from collections.abc import Collection, Sequence
 from alison.services.app import Service
 from alison.services.consent import in_force
 from alison.services.learning import Learning
+from alison.services.models import Models
 from alison.store import Connection, authors, changes, notes, removal
 from alison.store.authors import Consent
 from alison.store.records import NO_GUILD, Author, Match, bare_name_id, name_id, now
 from alison.text import fold
+
+NOTHING = Match(after=0, before=0)
+"""Recorded for a purge by phrase, of which only the time may be kept."""
 
 
 class Privacy(Service):
@@ -65,6 +69,8 @@ class Privacy(Service):
                     if fold(phrase) in fold(json.dumps([key, value], ensure_ascii=False)):
                         await notes.remove(db, guild_id, cog, member_id, [key])
                 await removal.drop_silent_authors(db, guild_id)
+                await removal.record_purge(db, guild_id, NOTHING)
+        self.app[Models].withdraw(guild_id, None if match.author_id is None else [match.author_id], match.channel_id)
         await self.store.scrub()
         return count
 
@@ -83,10 +89,12 @@ class Privacy(Service):
     async def _store_bans(self, db: Connection, bans: Sequence[tuple[int, int]]) -> None:
         for guild_id, member_id in bans:
             await removal.remove_matching(db, guild_id, Match(author_id=member_id))
+            self.app[Models].withdraw(guild_id, [member_id])
 
     async def _store_departures(self, db: Connection, guild_ids: Sequence[int]) -> None:
         for guild_id in guild_ids:
             await removal.remove_guild(db, guild_id)
+            self.app[Models].withdraw(guild_id)
 
     async def _saying(self, guild_id: int, match: Match, phrase: str) -> dict[int, int]:
         """The id and fingerprint of each matching message that holds the phrase."""
@@ -122,6 +130,7 @@ class Privacy(Service):
                 choices = [Consent(guild, alias, member.id, False, now(), now(), forgotten) for alias in aliases]
                 await authors.save_consents(db, choices)
                 namesakes = aliases | {each.id for each in await authors.by_name_ids(db, guild, aliases) if each.id < 0}
+                self.app[Models].withdraw(guild, own | namesakes)
                 if erase:
                     count += await removal.remove_authors(db, guild, own, namesakes)
                 else:

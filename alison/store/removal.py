@@ -72,7 +72,7 @@ async def remove_matching(db: Connection, guild_id: int, match: Match, *, for_go
     count = await _remove(db, guild_id, _matching(guild_id, match), bury=for_good)
     await db.execute(delete(notes).where(_matching(guild_id, match, notes)))
     if for_good:
-        await db.execute(insert(purges).values(guild_id=guild_id, made=now(), **asdict(match)))
+        await record_purge(db, guild_id, match)
     await drop_silent_authors(db, guild_id)
     return count
 
@@ -144,6 +144,11 @@ async def buried(db: Connection, guild_id: int, ids: Sequence[int]) -> set[int]:
         query = select(tombstones.c.id).where(tombstones.c.guild_id == guild_id, tombstones.c.id.in_(chunk))
         found.update(await db.scalars(query))
     return found
+
+
+async def record_purge(db: Connection, guild_id: int, match: Match) -> None:
+    """Keep what matches, and was written before now, from being learned from history."""
+    await db.execute(insert(purges).values(guild_id=guild_id, made=now(), **asdict(match)))
 
 
 async def past_purges(db: Connection, guild_id: int) -> list[tuple[Match, int]]:
