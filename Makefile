@@ -8,7 +8,7 @@ run: .venv/has-alison
 	@$(BIN)/alison
 
 test: .venv/has-tools
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: .venv/has-tools
 	$(BIN)/ruff check .

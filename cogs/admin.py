@@ -7,13 +7,16 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from alison.bot import ADMIN, Cog, Interaction, choices, confirm, escape, send
+from alison.bot import ADMIN, Cog, Interaction, choices, confirm, escape, row, send
 from alison.bot.client import COGS_OFF
-from alison.bot.notice import Learnable, enable
+from alison.bot.jobs import cancel_button, standing
+from alison.bot.notice import Learnable, chosen_channel, enable
 from alison.config import nearest
 from alison.errors import AlisonError
 from alison.services.archive import Archive
+from alison.services.jobs import Jobs
 from alison.services.learning import Learning
+from alison.services.models import Models
 from alison.services.privacy import Privacy
 from alison.services.settings import Setting
 from alison.store.records import Match
@@ -42,10 +45,7 @@ class Admin(Cog):
         shared: bool | None = None,
     ) -> None:
         """Start or stop learning in a channel."""
-        here = interaction.channel
-        chosen = channel or (here.parent if isinstance(here, discord.Thread) else here)
-        if not isinstance(chosen, Learnable):
-            raise AlisonError("I cannot learn in this kind of channel; choose another.")
+        chosen = chosen_channel(interaction, channel)
         learning, lines = self.app[Learning], []
         if enabled is False:
             await learning.enable(chosen.guild.id, chosen.id, chosen.name, False)
@@ -55,9 +55,7 @@ class Admin(Cog):
         elif enabled or shared is None:
             if chosen.id not in learning.enabled:
                 await enable(self.bot, [chosen], chosen)
-            lines.append(
-                f"I am learning new messages in {chosen.mention}. After ten or so from a member, try `/imitate`."
-            )
+            lines.append(f"I am learning new messages in {chosen.mention}. `/admin backfill` adds its history.")
         if shared is not None:
             await learning.share(chosen.guild.id, chosen.id, chosen.name, shared)
             reach = "in every channel" if shared else "only where all readers can see it"
@@ -115,7 +113,16 @@ class Admin(Cog):
                     if fold(value) == "default"
                     else setting.parse(value, settings.get(guild_id, setting))
                 )
-                await settings.set(guild_id, setting, new)
+
+                async def save(_: Interaction) -> str:
+                    await settings.set(guild_id, setting, new)
+                    self.bot.dispatch("setting_change", interaction.guild, setting)
+                    return _describe(setting, new, 1500)
+
+                if setting.warning and new != setting.default:
+                    await confirm(interaction, setting.warning, "Save and erase", save)
+                    return
+                await save(interaction)
         elif value is not None:
             raise AlisonError("Give the name of the setting too.")
         lines = (_describe(each, settings.get(guild_id, each), 60 if name is None else 1500) for each in shown)
@@ -170,16 +177,24 @@ class Admin(Cog):
         channels = await self.app[Learning].channels(guild_id)
         learning = " ".join(f"<#{each.id}>" for each in channels if each.enabled)
         embed.add_field(
-            name="Learning in", value=learning or "No channel yet; start with `/admin learn`.", inline=False
+            name="Learning in",
+            value=learning or "No channel yet; begin with `/admin start` or `/admin learn`.",
+            inline=False,
         )
         for title, names in {
             "Shared with every channel": [f"#{escape(each.name)}" for each in channels if each.shared],
+            "Retrained models": self.app[Models].retrained(guild_id),
             "Switched off": list(self.app.settings.get(guild_id, COGS_OFF)),
             "Failed to load; the log says why": [escape(name) for name in self.bot.failed_cogs],
         }.items():
             if names:
                 embed.add_field(name=title, value=", ".join(names), inline=False)
-        await send(interaction, embed=embed)
+        jobs = self.app[Jobs].of(guild_id)
+        for job in jobs:
+            embed.add_field(name=escape(job.title), value=standing(job), inline=False)
+        await send(
+            interaction, embed=embed, view=row(*(cancel_button(self.bot, job, f"Cancel: {job.title}") for job in jobs))
+        )
 
     def _switchable(self) -> list[str]:
         return [key for key, cog in self.bot.features.items() if not getattr(cog, "essential", False)]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from alison.bot.client import Alison
 
 HIDDEN_NAME = "___hidden___"
+_STAFF = discord.Permissions.elevated()
 
 
 class Door(NamedTuple):
@@ -84,6 +85,21 @@ def _roles(guild: discord.Guild) -> Roles:
     ]
     viewing = frozenset(role.id for role in held if role.permissions.view_channel)
     return Roles(guild.default_role.permissions.view_channel, viewing, frozenset(role.id for role in held) - viewing)
+
+
+def ordinary_channels(guild: discord.Guild) -> list[discord.abc.GuildChannel]:
+    """What an ordinary member sees: what everyone does or, where one role opens most of the server, what it does."""
+    channels = [
+        each for each in guild.channels if each.name != HIDDEN_NAME and not isinstance(each, discord.CategoryChannel)
+    ]
+
+    def seen_with(role: discord.Role) -> list[discord.abc.GuildChannel]:
+        return [each for each in channels if each.permissions_for(role).view_channel]
+
+    public = seen_with(guild.default_role)
+    plain = [role for role in guild.roles if not (role.managed or role.permissions & _STAFF)]
+    widest = max(map(seen_with, plain), key=len, default=public)
+    return widest if len(widest) > 2 * len(public) else public
 
 
 class Audiences:

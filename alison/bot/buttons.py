@@ -88,6 +88,7 @@ async def confirm(
     action: Callable[["Interaction"], Awaitable[str | None]],
     *,
     keep: str = "Cancel",
+    style: discord.ButtonStyle = discord.ButtonStyle.danger,
 ) -> None:
     """Ask once, privately, with a red button for the asker alone. What `action` returns replaces the question."""
     buttons = interaction.client.buttons
@@ -113,6 +114,6 @@ async def confirm(
         answered(press)
         await edit(press, "Left as it is.")
 
-    yes = buttons.passing(agree, label=label, style=discord.ButtonStyle.danger)
+    yes = buttons.passing(agree, label=label, style=style)
     no = buttons.passing(cancel, label=keep)
     await send(interaction, question, view=row(yes, no), private=True)

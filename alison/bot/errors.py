@@ -12,6 +12,8 @@ from alison.errors import AlisonError, describe
 
 log = logging.getLogger(__name__)
 
+_UNKNOWN_INTERACTION = 10062
+
 
 class Refusal(app_commands.CheckFailure, commands.CheckFailure):
     """Carries an AlisonError's text out of a check, where discord.py catches only its own errors."""
@@ -42,6 +44,9 @@ async def report(target: Target, error: BaseException) -> None:
         error = cause
     if isinstance(error.__cause__, AlisonError) and not isinstance(error, AlisonError):
         error = error.__cause__
+    if isinstance(error, discord.NotFound) and error.code == _UNKNOWN_INTERACTION:
+        log.warning("An interaction expired before it was answered")
+        return
     text = _explain(error, target)
     if text is None:
         guild_id = target.guild and target.guild.id

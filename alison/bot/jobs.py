@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import discord
 
@@ -13,9 +13,11 @@ from alison.services.jobs import Job
 from alison.wording import gauge
 
 if TYPE_CHECKING:
+    from alison.bot.client import Alison
     from alison.bot.cog import Interaction
 
 REFRESH_SECONDS = 3.0
+_WEEK = 7 * 86_400
 
 
 def standing(job: Job) -> str:
@@ -28,19 +30,25 @@ def standing(job: Job) -> str:
     return line
 
 
+def cancel_button(bot: "Alison", job: Job, label: str = "Cancel") -> discord.ui.Button[Any]:
+    """A button with which any admin can stop the job."""
+
+    async def cancel(press: "Interaction") -> None:
+        bot.tree.require_admin(press)
+        outcome = "Cancelled." if job.task.cancel() else "That has ended already."
+        await edit(press, f"**{escape_prose(job.title)}**\n{outcome}")
+
+    return bot.buttons.passing(cancel, label=label, seconds=_WEEK)
+
+
 async def follow(interaction: "Interaction", job: Job) -> None:
     """Answer with the job's progress and a cancel button, and at its end with its report."""
     bot, title = interaction.client, f"**{escape_prose(job.title)}**"
 
-    async def cancel(press: "Interaction") -> None:
-        bot.tree.require_admin(press)
-        job.task.cancel()
-        await edit(press, f"{title}\nCancelled.")
-
     def answerable() -> bool:
         return discord.utils.utcnow() < interaction.expires_at - timedelta(seconds=20)
 
-    button = bot.buttons.passing(cancel, label="Cancel", seconds=7 * 86_400)
+    button = cancel_button(bot, job)
     view, shown = row(button), standing(job)
     show = edit if interaction.type is discord.InteractionType.component else send
     await show(interaction, f"{title}\n{shown}", view=view)
@@ -71,7 +79,7 @@ async def _report_late(interaction: "Interaction", title: str, report: str) -> N
         await send(press, f"{title}\n{escape_prose(report)}", private=True)
 
     if isinstance(interaction.channel, discord.abc.Messageable):
-        view = row(bot.buttons.passing(reveal, label="Show the report", seconds=7 * 86_400))
+        view = row(bot.buttons.passing(reveal, label="Show the report", seconds=_WEEK))
         with suppress(discord.HTTPException):
             await post(
                 bot, interaction.channel, f"The job that {interaction.user.mention} started has ended.", view=view

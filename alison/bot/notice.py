@@ -18,6 +18,15 @@ if TYPE_CHECKING:
 Learnable = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
 
 
+def chosen_channel(interaction: discord.Interaction["Alison"], given: Learnable | None) -> Learnable:
+    """The channel that an admin named, or else the one that they are in."""
+    here = interaction.channel
+    chosen = given or (here.parent if isinstance(here, discord.Thread) else here)
+    if not isinstance(chosen, Learnable):
+        raise AlisonError("I cannot learn in this kind of channel; choose another.")
+    return chosen
+
+
 async def enable(bot: "Alison", channels: Sequence[Learnable], notice_in: Learnable, preface: str = "") -> None:
     """Post the notice and, only if that works, start learning in the channels."""
     guild, settings = notice_in.guild, bot.app.settings
@@ -30,11 +39,13 @@ async def enable(bot: "Alison", channels: Sequence[Learnable], notice_in: Learna
     message = guarded(blocklist_of(bot, guild.id), text, view=row(*buttons))
     try:
         if isinstance(notice_in, discord.ForumChannel):
-            await notice_in.create_thread(
-                name="ALISON learns here", applied_tags=notice_in.available_tags[:1], **message
-            )
+            notice: discord.abc.Snowflake = (
+                await notice_in.create_thread(
+                    name="ALISON learns here", applied_tags=notice_in.available_tags[:1], **message
+                )
+            ).message
         else:
-            await notice_in.send(**message)
+            notice = await notice_in.send(**message)
     except discord.Forbidden as error:
         raise AlisonError(
             f"I cannot post the notice in #{notice_in.name}, so nothing was enabled; "
@@ -42,4 +53,4 @@ async def enable(bot: "Alison", channels: Sequence[Learnable], notice_in: Learna
         ) from error
     await settings.set(guild.id, JOINED_AS, bot.application_id or 0)
     for channel in channels:
-        await bot.app[Learning].enable(guild.id, channel.id, channel.name, True)
+        await bot.app[Learning].enable(guild.id, channel.id, channel.name, True, notice.id)

@@ -68,7 +68,7 @@ def guarded(
         message["embed"] = _guarded_embed(blocked, embed)
     else:
         message["suppress_embeds"] = True
-    if view:
+    if view and view.children:
         message["view"] = view
         for item in view.children:
             if isinstance(item, discord.ui.Button) and item.label:

@@ -40,6 +40,10 @@ class Archive(Service):
                 found = [each for each in found if each.id > 0] or found
             if not found:
                 found = [each for each in await authors.everyone(db, guild_id) if fold(each.name) == fold(who)]
+            # Someone may have notes, such as a taught dialect, and no message.
+            named = Author(int(who), who, who) if is_id else Author.named(who)
+            if not found and named.id and await notes.stored(db, guild_id, [named.id]):
+                return named
         if len(found) > 1:
             ids = ", ".join(str(each.id) for each in found[:5])
             raise AlisonError(f"Several authors are called {who}; give one of their ids instead: {ids}.")
@@ -68,9 +72,10 @@ class Archive(Service):
             while rows := await messages.stored(db, guild_id, ids, after):
                 yield b"".join(_line(_entry(Message(*row[2:]), names, places)) for row in rows)
                 after = rows[-1][0]
-            for cog, note in await notes.stored(db, guild_id, ids):
+            noted = [author.id, bare_name_id(author.username)] if author else None
+            for cog, note in await notes.stored(db, guild_id, noted):
                 fields = {name: str(value) for name, value in note._asdict().items() if name.endswith("_id") and value}
-                if author and note.member_id != author.id:
+                if noted and note.member_id not in noted:
                     # A note on their message is theirs to see; who made it is not.
                     fields.pop("member_id", None)
                 yield _line({"cog": cog, "key": note.key, "value": note.value, "guild_id": str(guild_id), **fields})

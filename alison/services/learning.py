@@ -32,10 +32,11 @@ class Learning(Service):
         async with self.store.read() as db:
             return await guilds.channels_of(db, guild_id)
 
-    async def enable(self, guild_id: int, channel_id: int, name: str, enabled: bool) -> None:
-        """Start or stop learning in a channel. What is stored stays."""
+    async def enable(self, guild_id: int, channel_id: int, name: str, enabled: bool, since: int | None = None) -> None:
+        """Start or stop learning in a channel, from the message with the id `since`. What is stored stays."""
+        channel = Channel(channel_id, name, enabled=enabled, since=since)
         async with self.store.write() as db:
-            await guilds.save_channels(db, guild_id, [Channel(channel_id, name, enabled=enabled)], ["name", "enabled"])
+            await guilds.save_channels(db, guild_id, [channel], ["name", "enabled", "since"])
         (self.enabled.add if enabled else self.enabled.discard)(channel_id)
 
     async def share(self, guild_id: int, channel_id: int, name: str, shared: bool) -> None:
@@ -80,6 +81,9 @@ class Learning(Service):
         tally["opted out"] = len(batch) - len(willing)
         kept = await self._never_removed(db, guild_id, willing)
         tally["deleted or purged"] = len(willing) - len(kept)
+        if since := self.app.settings.kept_since(guild_id):
+            fresh = [message for message in kept if message.time is None or message.time >= since]
+            tally["expired"], kept = len(kept) - len(fresh), fresh
         tally["learned"] = await self._add(db, kept, named, rename=False)
         tally["duplicate"] = len(kept) - tally["learned"]
         return +tally

@@ -85,6 +85,7 @@ class Privacy(Service):
         self.app.settings.clear(guild_id)
         await self.app.writer.flush()
         await learning.load()
+        await self.store.scrub()
 
     async def _store_bans(self, db: Connection, bans: Sequence[tuple[int, int]]) -> None:
         for guild_id, member_id in bans:

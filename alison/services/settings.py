@@ -7,6 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from alison.errors import AlisonError
 from alison.store import Store, guilds
+from alison.store.records import now
 from alison.text import Blocklist, blocklist, fold
 
 T = TypeVar("T")
@@ -23,6 +24,8 @@ class Setting(Generic[T]):
     default: T
     description: str = ""
     limits: tuple[float, float] | None = None
+    warning: str = ""
+    """If changing it can delete something: the question that is asked first."""
 
     def parse(self, text: str, current: T) -> T:
         """Read what an admin typed. A list takes words to add, and words after a minus sign to remove."""
@@ -59,6 +62,13 @@ BLOCKED_WORDS: Setting[tuple[str, ...]] = Setting(
     "blocked_words", (), "Words that I never post. Add with `soup, stew`; remove with `-soup`."
 )
 BLOCK_SLURS = Setting("block_slurs", True, "Never post English slurs.")
+RETENTION_DAYS = Setting(
+    "retention_days",
+    0,
+    "Erase messages once they are this many days old; 0 keeps them.",
+    limits=(0, 36_500),
+    warning="Erase every stored message that is older than that, now and from now on?",
+)
 
 
 class Settings:
@@ -68,7 +78,7 @@ class Settings:
         self.store = store
         self.declared: dict[str, Setting[Any]] = {}
         self._values: dict[tuple[int, str], Any] = {}
-        self.declare(OPT_IN, NOTICE, BLOCKED_WORDS, BLOCK_SLURS)
+        self.declare(OPT_IN, NOTICE, BLOCKED_WORDS, BLOCK_SLURS, RETENTION_DAYS)
 
     def declare(self, *settings: Setting[Any]) -> None:
         """Offer settings in /admin settings."""
@@ -102,6 +112,11 @@ class Settings:
     def clear(self, guild_id: int) -> None:
         """Drop the values of a guild whose data is being removed."""
         self._values = {key: value for key, value in self._values.items() if key[0] != guild_id}
+
+    def kept_since(self, guild_id: int) -> int:
+        """The time before which the guild's messages have expired, or 0."""
+        days = self.get(guild_id, RETENTION_DAYS)
+        return max(now() - days * 86_400_000, 0) if days else 0
 
     def blocklist(self, guild_id: int) -> Blocklist:
         """The words that may not be posted in the guild."""

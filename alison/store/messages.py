@@ -74,16 +74,8 @@ async def page(
 @functools.lru_cache(maxsize=256)
 def _page_query(selection: Selection, columns: tuple[str, ...]) -> Select[Any]:
     within = (messages.c.seq > bindparam("after"), messages.c.seq <= bindparam("upto"))
-    seqs = select(messages.c.seq, *messages.c[columns]).where(selected(selection), *within)
-    if selection.authors is not None:
-        # Left to itself, SQLite walks the whole guild in order rather than use the index of authors.
-        theirs = select(messages.c.seq).where(
-            messages.c.guild_id == selection.guild_id, messages.c.author_id.in_(selection.authors), *within
-        )
-        seqs = select(messages.c.seq, *messages.c[columns]).where(
-            selected(selection), messages.c.seq.in_(theirs.correlate(None))
-        )
-    return seqs.order_by(messages.c.seq).limit(PAGE)
+    query = select(messages.c.seq, *messages.c[columns]).where(selected(selection), *within)
+    return query.order_by(messages.c.seq).limit(PAGE)
 
 
 async def any_selected(db: Connection, selection: Selection) -> bool:

@@ -51,6 +51,7 @@ class Channel(NamedTuple):
     name: str
     enabled: bool = False
     shared: bool = False
+    since: int | None = None
 
 
 class Note(NamedTuple):

@@ -68,6 +68,8 @@ channels = Table(
     Column("name", Text, nullable=False),
     _flag("enabled"),
     _flag("shared"),
+    # The id of the notice that enabled it. Only a backfill reaches further back.
+    Column("since", BigInteger),
 )
 
 # One row for the member's own id, and one for each name that they were known by.

@@ -128,4 +128,5 @@ async def test_the_playground_speaks_as_the_demos_until_it_has_text(app, seed):
     playground = Scope(0, None)
     assert await app[Imitation].imitate(playground, about="goose")
     await seed(0, 2, NEWT, chatter("moss"))
-    assert all("moss" in line for line in await app[Imitation].imitate(playground, count=20))
+    with pytest.raises(AlisonError, match="never"):
+        await app[Imitation].imitate(playground, about="goose")

@@ -27,6 +27,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("enabled", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("shared", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("since", sa.BigInteger()),
         sa.PrimaryKeyConstraint("guild_id", "id"),
     )
     op.create_table(
@@ -112,3 +113,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("guild_id", "id"),
         sqlite_with_rowid=False,
     )
+    if op.get_bind().dialect.name == "sqlite":
+        _guide_the_planner()
+
+
+def _guide_the_planner() -> None:
+    # Without statistics SQLite takes a guild for a handful of rows, and walks it rather than use an index.
+    # Typical figures give the same good plans at every size, and need no upkeep.
+    op.execute("ANALYZE sqlite_master")
+    op.execute(
+        """INSERT INTO sqlite_stat1 VALUES
+        ('messages', 'messages', '10000000 1000000 1'),
+        ('messages', 'messages_by_id', '10000000 1000000 1'),
+        ('messages', 'messages_by_author', '10000000 1000000 100 1'),
+        ('authors', 'authors', '100000 10000 1'),
+        ('authors', 'authors_by_name', '100000 2')"""
+    )
+    op.execute("ANALYZE sqlite_master")
