@@ -1,20 +1,34 @@
 """One reader per file format. Each streams `Item`s, and knows nothing of the store."""
 
-from alison.importers.files import File, files_in
-from alison.importers.formats import Document, recognise
-from alison.importers.records import BrokenError, Item, NoteLine, Person, Place, Record, RefusedError, Skipped
+from alison.importers.records import (
+    DIRECT,
+    PROMPTER,
+    BrokenError,
+    Document,
+    Item,
+    NoteLine,
+    Person,
+    Place,
+    Record,
+    RefusedError,
+    Remark,
+    Skipped,
+)
+from alison.importers.sources import Source, sources_in
 
 __all__ = [
+    "DIRECT",
+    "PROMPTER",
     "BrokenError",
     "Document",
-    "File",
     "Item",
     "NoteLine",
     "Person",
     "Place",
     "Record",
     "RefusedError",
+    "Remark",
     "Skipped",
-    "files_in",
-    "recognise",
+    "Source",
+    "sources_in",
 ]

@@ -3,6 +3,7 @@
 import codecs
 import functools
 import gzip
+import itertools
 import lzma
 import os
 import re
@@ -40,6 +41,12 @@ class File:
     def title(self) -> str:
         """The name without its extensions."""
         return PurePath(self.path.name.removesuffix(".gz")).stem.encode(errors="replace").decode()
+
+    def start(self) -> tuple[str, Iterator[str]]:
+        """The first chunk that is not blank, by which a format is told, and all the text from there on."""
+        rest = self.chunks()
+        head = next((chunk for chunk in rest if chunk.strip()), "")
+        return head, itertools.chain([head], rest)
 
     def chunks(self) -> Iterator[str]:
         """The text, in pieces, with every kind of line end as a line feed."""
@@ -79,6 +86,7 @@ class File:
             except _DAMAGE as error:
                 yield block
                 raise BrokenError(f"is cut short or damaged after {total:,} bytes; get a whole copy.") from error
+            self.done = self.size
             yield block
 
 
@@ -89,6 +97,24 @@ def _decoder(block: bytes) -> codecs.IncrementalDecoder:
     if encoding is None:
         raise RefusedError("is not text, so it is no chat; give a chat export or a text file.")
     return codecs.getincrementaldecoder(encoding)("replace")
+
+
+class Lines:
+    """Each line with its end. `count` have been given, and `unfinished` says that the last one had no end."""
+
+    def __init__(self, chunks: Iterable[str]) -> None:
+        self.count = 0
+        self.unfinished = False
+        self._chunks = chunks
+
+    def __iter__(self) -> Iterator[str]:
+        rows = lines(itertools.chain(self._chunks, ["\ud800"]))  # No decoder gives this character.
+        for self.count, row in enumerate(rows, 1):
+            if not row.endswith("\ud800"):
+                yield row + "\n"
+            elif len(row) > 1:
+                self.unfinished = True
+                yield row[:-1]
 
 
 def lines(chunks: Iterable[str]) -> Iterator[str]:
@@ -133,7 +159,7 @@ def _unzipped(path: Path, opened: ExitStack, *, lenient: bool = False) -> list[F
     itself = [File(path, size, size, lambda: path.open("rb"))]
     try:
         if not path.is_file():
-            return itself
+            return itself  # A pipe can be read only once.
         with path.open("rb") as stream:
             if stream.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
                 return itself

@@ -2,12 +2,13 @@
 
 import itertools
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
-from alison.importers import jsonl, plain
+from alison.importers import jsonl, lists, pairs, plain
+from alison.importers.exporter import as_csv, as_html, as_json, as_text
+from alison.importers.exporter.common import channel_title
 from alison.importers.files import File
-from alison.importers.records import Item, RefusedError
+from alison.importers.records import Document, Place, RefusedError
+from alison.importers.tables import find_table
 
 _JSON = re.compile(
     r'\s*+(?:\{\s*+(?:"[^"\n]*+"\s*+:|\}\s*+\Z)|\[\s*+(?:[{\[]\s*+["\d\]}{\[]|"[^\n]*"\s*+[,\]]\s*+(?:"|\Z)|[-\d.,\s]*+\]?\s*+\Z))'
@@ -18,27 +19,32 @@ _QUOTED = re.compile(r'"[^"]*+"')
 _HEADING = re.compile(r"[^\W\d][\w ./()%#-]{0,40}|")
 
 
-class Document(NamedTuple):
-    """A file that is ready to be read."""
-
-    format: str
-    items: Iterator[Item]
-
-
 def recognise(file: File) -> Document:
     """Choose the file's reader, or raise RefusedError."""
-    rest = file.chunks()
-    head = next(rest, "")
-    while not head.strip():
-        if (more := next(rest, None)) is None:
-            raise RefusedError("is empty; give a chat export or a text file.")
-        head = more
-    chunks = itertools.chain([head], rest)
+    head, chunks = file.start()
+    if not head:
+        raise RefusedError("is empty; give a chat export or a text file.")
+    title, channel = file.title, channel_title(file.title)
+    if as_json.fits(head):
+        return Document("dce-json", channel, as_json.read(file, chunks))
     if jsonl.fits(head):
-        return Document("jsonl", jsonl.read(chunks))
-    if kind := _no_chat(head):
+        return Document("jsonl", title, jsonl.read(chunks))
+    if as_text.fits(head):
+        return Document("dce-txt", channel, as_text.read(title, head, chunks))
+    if lists.fits_channel(head):
+        return Document("discord-package-channel", title, lists.read_channel(head, chunks, None, Place()))
+    if lists.fits_markov(head):
+        return Document("markov-discord", title, lists.read_markov(chunks))
+    if table := find_table(head, *as_csv.HEADINGS):
+        return Document("dce-csv", channel, as_csv.read(table, title, head, chunks))
+    if as_html.fits(head):
+        return Document("dce-html", channel, as_html.read(file, chunks))
+    kind = _no_chat(head)
+    if kind in (None, "a table") and pairs.fits(head):
+        return Document("pairs", title, pairs.read(chunks))
+    if kind:
         raise RefusedError(f"is {kind}, not a chat that I can read; give a chat export or a text file.")
-    return Document("text", plain.read(head, chunks))
+    return Document("text", title, plain.read(head, chunks))
 
 
 def _no_chat(head: str) -> str | None:

@@ -9,8 +9,8 @@ from typing import Any
 import orjson
 
 from alison.importers.files import lines
-from alison.importers.records import BrokenError, Item, NoteLine, Person, Place, Record, Skipped
-from alison.importers.values import SMALLEST_DISCORD_ID, as_id, as_time, time_of_id
+from alison.importers.records import Item, NoteLine, Place, Record, Skipped, cut_short
+from alison.importers.values import SMALLEST_DISCORD_ID, as_id, as_name, as_person, as_time, is_true, time_of_id
 
 _OPENING = re.compile(r"\s*\{")
 _KEY = re.compile(r'"(?:text|cog)"\s*:', re.IGNORECASE)
@@ -58,7 +58,7 @@ def read(chunks: Iterable[str]) -> Iterator[Item]:
         except TypeError:
             yield Skipped("unreadable line", number)
     if broken:
-        raise BrokenError(f"breaks off in line {broken:,}; what came before is kept. Get a whole copy for the rest.")
+        raise cut_short(f"in line {broken:,}")
 
 
 def _lenient(line: str) -> dict[str, Any] | None:
@@ -75,7 +75,7 @@ def _record(entry: dict[str, Any], text: str) -> Record | Skipped:
         return _full_record({key.strip().lower(): value for key, value in entry.items()}, text)
     get = entry.get
     time = get("time")
-    record = Record(text, _person(get("author")), _place(get("channel")), as_time(str(time)) if time else None)
+    record = Record(text, as_person(get("author")), _place(get("channel")), as_time(str(time)) if time else None)
     label, reply = get("id"), get("reply_to")
     if type(label) is int and label < SMALLEST_DISCORD_ID:
         record.label = label
@@ -89,11 +89,11 @@ def _record(entry: dict[str, Any], text: str) -> Record | Skipped:
 
 def _full_record(entry: dict[str, Any], text: str) -> Record | Skipped:
     get = entry.get
-    if str(get("bot")).lower() in ("true", "1"):
+    if is_true(get("bot")):
         return Skipped("bot")
     record = _record({key: get(key) for key in _BASIC}, text)
     assert isinstance(record, Record)
-    record.author = _person(get("author"), get("username"), get("author_id"))
+    record.author = as_person(get("author"), get("username"), get("author_id"))
     record.place = _place(get("channel"), get("channel_id"), get("thread_id"), get("guild_id"))
     if (message_id := as_id(get("message_id"))) is not None:
         record.id = message_id
@@ -111,24 +111,13 @@ def _split(value: object) -> tuple[int | None, int | str | None]:
     return (number, None) if number >= SMALLEST_DISCORD_ID else (None, number)
 
 
-def _name(value: object) -> str:
-    return "" if value is None else str(value).encode(errors="replace").decode().strip()
-
-
-@functools.lru_cache(maxsize=4096)
-def _person(name: object, username: object = None, author_id: object = None) -> Person | None:
-    known = as_id(author_id) or None
-    shown = _name(name) or _name(username) or _name(known)
-    return Person(shown, _name(username) or shown, known) if shown else None
-
-
 @functools.lru_cache(maxsize=1024)
 def _place(name: object, channel_id: object = None, thread_id: object = None, guild_id: object = None) -> Place:
-    return Place(_name(name) or None, as_id(channel_id), as_id(thread_id) or None, as_id(guild_id))
+    return Place(as_name(name) or None, as_id(channel_id), as_id(thread_id) or None, as_id(guild_id))
 
 
 def _note(entry: dict[str, Any]) -> NoteLine | None:
     if not (type(entry.get("cog")) is str and type(entry.get("key")) is str and "value" in entry):
         return None
     ids = {name: number for name, value in entry.items() if name.endswith("_id") and (number := as_id(value))}
-    return NoteLine(_name(entry["cog"]), entry["key"].encode(errors="replace").decode(), entry["value"], ids)
+    return NoteLine(as_name(entry["cog"]), entry["key"].encode(errors="replace").decode(), entry["value"], ids)

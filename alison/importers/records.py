@@ -1,9 +1,13 @@
 """What a reader yields, and how it gives up."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from alison.errors import AlisonError
+
+DIRECT = "direct message"
+PRIVATE = "private thread"
 
 
 class Person(NamedTuple):
@@ -14,13 +18,19 @@ class Person(NamedTuple):
     id: int | None = None
 
 
+PROMPTER = Person("", "")
+"""Whoever the persona answers, in a file of prompts and replies."""
+
+
 class Place(NamedTuple):
-    """A channel, as far as the file tells. For a thread, `name` and `id` are its parent's."""
+    """A channel, as far as the file tells. For a thread, `name` and `id` are its parent's, if that is known."""
 
     name: str | None = None
     id: int | None = None
     thread_id: int | None = None
     guild_id: int | None = None
+    closed: str | None = None
+    """DIRECT or PRIVATE, where that applies."""
 
 
 @dataclass(slots=True)
@@ -35,6 +45,8 @@ class Record:
     reply_to: int | None = None
     label: int | str | None = None
     reply_label: int | str | None = None
+    context: str = ""
+    """What tells this message from others with the same words, where there is no time to do so."""
 
 
 class Skipped(NamedTuple):
@@ -53,7 +65,23 @@ class NoteLine(NamedTuple):
     ids: dict[str, int]
 
 
-Item = Record | Skipped | NoteLine
+class Remark(NamedTuple):
+    """Something about the file that the person should know."""
+
+    text: str
+
+
+Item = Record | Skipped | NoteLine | Remark
+
+
+class Document(NamedTuple):
+    """A file that is ready to be read. `title` names a persona or a channel that has no other name."""
+
+    format: str
+    title: str
+    items: Iterator[Item]
+    guilds: Mapping[int, str] | None = None
+    """The guilds of a data package."""
 
 
 class RefusedError(AlisonError):
@@ -62,3 +90,8 @@ class RefusedError(AlisonError):
 
 class BrokenError(AlisonError):
     """The file cannot be read any further. The text completes a sentence that begins with its name."""
+
+
+def cut_short(where: str) -> BrokenError:
+    """The error for a file that ends too soon."""
+    return BrokenError(f"breaks off {where}; what came before is kept. Get a whole copy for the rest.")

@@ -3,15 +3,26 @@
 import itertools
 import sqlite3
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from sqlalchemy import and_, bindparam, func, select, update
+from sqlalchemy import and_, bindparam, case, exists, func, select, update
 
+from alison.store import guilds
 from alison.store.database import Connection, upsert
-from alison.store.records import Note, now
-from alison.store.tables import messages, notes
+from alison.store.records import PERSONAS, PLAYGROUND, Author, Note, now
+from alison.store.tables import authors, channels, messages, notes, settings
 
 Span = tuple[int, int]
 """The messages with start < seq <= end."""
+_ATTACHED = "attached_names"
+
+
+class Voice(NamedTuple):
+    """A persona or an imported name, with how many messages it has."""
+
+    author: Author
+    messages: int
+    persona: bool
 
 
 class Ledger:
@@ -92,3 +103,43 @@ async def restore_notes(db: Connection, guild_id: int, batch: Sequence[tuple[str
         if note.member_id or (cog, note.key, note.source_id) not in known
     ]
     return (await db.execute(upsert(db, notes).on_conflict_do_nothing(), rows)).rowcount if rows else 0
+
+
+async def served_guilds(db: Connection) -> set[int]:
+    """The Discord guilds that have an enabled channel."""
+    return set(await db.scalars(select(channels.c.guild_id).where(channels.c.enabled))) - {PLAYGROUND}
+
+
+async def voices(db: Connection, guild_id: int, author_id: int | None = None) -> list[Voice]:
+    """The authors without a Discord id, or this one of them, leaving out text that is hidden."""
+    whose = messages.c.author_id < 0 if author_id is None else messages.c.author_id == author_id
+    persona = func.min(case((messages.c.channel_id == PERSONAS, 1), else_=0))
+    counts = select(messages.c.author_id, func.count().label("messages"), persona.label("persona"))
+    each = counts.where(messages.c.guild_id == guild_id, whose, ~messages.c.hidden).group_by("author_id").subquery()
+    query = select(*authors.c[Author._fields], each.c.messages, each.c.persona)
+    rows = await db.execute(query.where(authors.c.guild_id == guild_id, authors.c.id == each.c.author_id))
+    return [Voice(Author(*row[:3]), row.messages, bool(row.persona)) for row in rows]
+
+
+async def attachments(db: Connection, guild_id: int) -> dict[int, int]:
+    """The member that each attached name stands for, by the name's id."""
+    query = select(settings.c.value).where(settings.c.guild_id == guild_id, settings.c.name == _ATTACHED)
+    return dict(await db.scalar(query) or ())
+
+
+async def attach(db: Connection, guild_id: int, name_id: int, member_id: int, since: int) -> int:
+    """Give a name's messages and notes to a member, and count the messages. Those from before `since` are hidden."""
+    theirs = update(messages).where(messages.c.guild_id == guild_id, messages.c.author_id == name_id)
+    if since > 0:
+        await db.execute(theirs.where(func.coalesce(messages.c.time, 0) < since).values(hidden=True))
+    count = (await db.execute(theirs.values(author_id=member_id))).rowcount
+    noted, own = update(notes).where(notes.c.guild_id == guild_id), notes.alias()
+    await db.execute(noted.where(notes.c.source_author_id == name_id).values(source_author_id=member_id))
+    taken = exists().where(
+        own.c.guild_id == guild_id, own.c.member_id == member_id, own.c.cog == notes.c.cog, own.c.key == notes.c.key
+    )
+    await db.execute(noted.where(notes.c.member_id == name_id, ~taken).values(member_id=member_id))
+    await db.execute(notes.delete().where(notes.c.guild_id == guild_id, notes.c.member_id == name_id))
+    attached = await attachments(db, guild_id) | {name_id: member_id}
+    await guilds.save_setting(db, guild_id, _ATTACHED, list(attached.items()))
+    return count

@@ -1,6 +1,7 @@
 import pytest
 
-from alison.importers import files_in, recognise
+from alison.importers.files import files_in
+from alison.importers.formats import recognise
 
 
 @pytest.fixture

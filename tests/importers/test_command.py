@@ -18,3 +18,14 @@ def test_import_prints_a_line_a_file_and_fails_if_one_is_refused(tmp_path, capsy
     assert "b.json is some other kind of JSON" in err
     assert alison("import", tmp_path / "a.txt", "--as", "pirate") == 0
     assert "learned 0 of 3 messages; 2 duplicates; skipped 1" in capsys.readouterr().out
+
+
+def test_personas_from_the_terminal(tmp_path, capsys):
+    for name in ("pirate", "robot"):
+        (tmp_path / name).write_text("one\ntwo\n")
+    assert alison("import", tmp_path / "pirate", tmp_path / "robot") == 0
+    assert capsys.readouterr().out.endswith("2 files: learned 4 of 4 messages.\n")
+    assert alison("persona", "attach", "robot", 7, "--yes") == alison("persona", "list") == 0
+    assert capsys.readouterr().out == "Gave 2 messages to member 7.\npirate: persona, 2 messages\n"
+    assert alison("persona", "delete", "pirate", "--yes") == 0
+    assert alison("persona", "delete", "pirate", "--yes") == 1

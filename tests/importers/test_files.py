@@ -4,7 +4,9 @@ import zipfile
 
 import pytest
 
-from alison.importers import BrokenError, RefusedError, files, files_in, recognise
+from alison.importers import BrokenError, RefusedError, files
+from alison.importers.files import files_in
+from alison.importers.formats import recognise
 
 LINES = ["soup again, café style", "it’s “fine”", "no – it is not"]
 

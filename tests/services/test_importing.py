@@ -84,7 +84,7 @@ async def test_text_is_unused_until_shared(app, load):
     report = await load(chat("one"))
     assert "unused until it is shared" in report.notices[0]
     assert await usable(app) == []
-    assert (await load(chat("one"), share=True)).notices == []
+    assert (await load(chat("one"), share=True)).notices == ["Text from #general now shapes answers in every channel."]
     assert await usable(app) == ["one"]
 
 
@@ -107,7 +107,7 @@ async def test_a_persona_cannot_take_over_named_authors(app, load):
     await app[Privacy].opt_out(GUILD, NEWT)
     report = await load(chat("toad's", "newt's"), persona="anyone")
     assert (report.learned, report.skipped) == (1, {"opted out": 1})
-    assert "no persona was made" in report.notices[-1]
+    assert "no persona was made" in report.notices[0]
 
 
 async def test_an_import_does_not_undo_a_purge(app, load):

@@ -1,8 +1,13 @@
 """What an import is asked to do, and its account of what it did."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from alison.wording import counted
+
+_MOST_LINES = 4
 
 
 @dataclass(frozen=True)
@@ -12,6 +17,8 @@ class Options:
     persona: str | None = None
     share: bool = False
     channels: frozenset[int] | None = None
+    direct: bool = False
+    all_guilds: bool = False
 
     @property
     def terminal(self) -> bool:
@@ -43,8 +50,9 @@ class Report:
 
     def summary(self) -> str:
         """The counts, as one line."""
-        line = f"{self.file} ({self.format}): learned {self.learned:,} of {counted(self.read, 'message')}"
-        if self.learned:
+        kind = f" ({self.format})" if self.format else ""
+        line = f"{self.file}{kind}: learned {self.learned:,} of {counted(self.read, 'message')}"
+        if self.authors:
             line += f", from {counted(self.authors, 'author')}"
         if self.pairs:
             line += f", with {counted(self.pairs, 'reply pair')}"
@@ -63,6 +71,23 @@ class Report:
         return {key: getattr(self, key) for key in keys.split()}
 
 
-def counted(count: int, noun: str) -> str:
-    """A number with its noun."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def total(reports: Sequence[Report]) -> str:
+    """The counts of several files, as one line."""
+    read = [report for report in reports if report.format]
+    learned, duplicates, pairs, notes = (
+        sum(getattr(report, key) for report in read) for key in ("learned", "duplicates", "pairs", "notes")
+    )
+    skipped = sum((report.skipped for report in read), Counter[str]())
+    return Report(counted(len(read), "file"), None, learned, duplicates, skipped, pairs, notes=notes).summary()
+
+
+def digest(reports: Sequence[Report]) -> str:
+    """An account that is short enough for one Discord message."""
+    read = [report for report in reports if report.format]
+    lines = [total(read)] if len(read) > _MOST_LINES else [report.summary() for report in read]
+    errors = [report.error for report in sorted(reports, key=lambda report: report.stray) if report.error]
+    for remarks in (errors, list(dict.fromkeys(notice for report in read for notice in report.notices))):
+        lines += remarks[:_MOST_LINES]
+        if len(remarks) > _MOST_LINES:
+            lines.append(f"And {len(remarks) - _MOST_LINES:,} more like that.")
+    return "\n".join(lines)
