@@ -31,6 +31,20 @@ class Config(BaseSettings):
     cache_megabytes: int = Field(192, ge=1)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     discord_training_permission: bool = False
+    sentiment_positive_words: Path | None = None
+    sentiment_negative_words: Path | None = None
+    shard_count: int | None = Field(None, ge=1)
+    shards: str | None = Field(None, pattern=r"^\d{1,5}(-\d{1,5})?$", coerce_numbers_to_str=True)
+
+    def shard_ids(self) -> list[int] | None:
+        """The shards that this process takes, or None for all."""
+        if self.shards is None:
+            return None
+        first, _, last = self.shards.partition("-")
+        ids = list(range(int(first), int(last or first) + 1))
+        if not ids or ids[-1] >= (self.shard_count or 0):
+            raise AlisonError('shards must be a range within shard_count, as in shard_count = 4 with shards = "2-3".')
+        return ids
 
     @field_validator("token", "database_url", mode="before")
     @classmethod

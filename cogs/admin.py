@@ -162,14 +162,13 @@ class Admin(Cog):
         """What I have learned here, and how I am doing."""
         guild_id, writer = _guild_id(interaction), self.app.writer
         embed = discord.Embed(title="Status")
+        await writer.hurry()
         if writer.trouble:
-            embed.add_field(
-                name="Writes are delayed", value=f"{len(writer):,} waiting. {escape(writer.trouble)}", inline=False
-            )
-        else:
-            totals = await self.app[Archive].totals(guild_id)
-            stored = ", ".join(map(counted, totals, ("message", "reply pair", "author")))
-            embed.add_field(name="Stored", value=stored, inline=False)
+            lost = f" {writer.dropped:,} more did not fit in the queue." if writer.dropped else ""
+            await send(interaction, f"**Writes are delayed:** {len(writer):,} waiting.{lost} {escape(writer.trouble)}")
+            return
+        totals = await self.app[Archive].totals(guild_id)
+        embed.add_field(name="Stored", value=", ".join(map(counted, totals, ("message", "reply pair", "author"))))
         if writer.dropped:
             embed.add_field(
                 name="Not stored", value=f"{counted(writer.dropped, 'message')} since I started.", inline=False

@@ -9,10 +9,15 @@ from alison.services.app import App
 from alison.services.learning import Learning
 from alison.store import guilds
 from alison.store.records import Author, Channel, Message
+from tests.postgres import PROGRAMS, Cluster
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="open each App on PostgreSQL instead of SQLite")
 
 
 @pytest.fixture(autouse=True)
@@ -24,10 +29,20 @@ def _own_environment(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def config(tmp_path):
+def config(tmp_path, request):
     home = tmp_path / "home"
     home.mkdir(exist_ok=True)
-    return Config(home=home, cooldown_commands=1000)
+    url = request.getfixturevalue("postgres").new_database() if request.config.getoption("--postgres") else None
+    return Config(home=home, database_url=url, cooldown_commands=1000)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A PostgreSQL server of the tests' own, on loopback."""
+    if not (PROGRAMS or os.environ.get("CI")):
+        pytest.skip("PostgreSQL is not installed")
+    with Cluster() as cluster:
+        yield cluster
 
 
 @pytest.fixture

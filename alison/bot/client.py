@@ -78,7 +78,8 @@ class Alison(commands.AutoShardedBot):
             self.mentions = (f"<@{self.user.id}>", f"<@!{self.user.id}>")
         await self.app[Learning].load()
         await self.load_cogs()
-        await self.tree.sync_if_changed()
+        if 0 in (self.shard_ids or [0]):
+            await self.tree.sync_if_changed()
 
     async def load_cogs(self) -> None:
         """Load every cog. One that fails is logged and skipped."""

@@ -5,18 +5,26 @@ import gc
 import logging
 import signal
 import sys
+from contextlib import suppress
 
 import aiohttp
 import discord
 
 from alison.bot.client import Alison
 from alison.config import Config
-from alison.errors import AlisonError
+from alison.errors import AlisonError, BusyError
 from alison.services.app import App
+from alison.services.settings import Setting
+from alison.store.records import NO_GUILD, now
 
 log = logging.getLogger(__name__)
 
 _PORTAL = "https://discord.com/developers/applications"
+_DAY = 86_400_000
+_FREE_LOGINS = 100
+_PAUSE = 300
+
+LOGINS: Setting[tuple[int, ...]] = Setting("logins", ())
 
 
 async def run(config: Config) -> None:
@@ -31,7 +39,7 @@ async def run(config: Config) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         # Unlike the loop's own signal handlers, this works on Windows too.
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    async with App(config) as app, Alison(app) as bot:
+    async with App(config) as app, Alison(app, shard_count=config.shard_count, shard_ids=config.shard_ids()) as bot:
         serving = asyncio.create_task(_serve(bot, config.token.get_secret_value()))
         serving.add_done_callback(lambda _: stop.set())
         await stop.wait()
@@ -45,6 +53,7 @@ async def run(config: Config) -> None:
 
 async def _serve(bot: Alison, token: str) -> None:
     try:
+        await _pace_logins(bot.app)
         await bot.login(token)
         # What is loaded by now lives for ever; collecting it again and again would stall answers.
         gc.freeze()
@@ -63,6 +72,16 @@ async def _serve(bot: Alison, token: str) -> None:
         raise AlisonError(
             f"Cannot reach Discord ({type(error).__name__}); check the network and start again."
         ) from None
+
+
+async def _pace_logins(app: App) -> None:
+    """Discord resets a token after 1,000 logins in a day, and not every supervisor backs off."""
+    recent = [time for time in app.settings.get(NO_GUILD, LOGINS) if time > now() - _DAY]
+    if len(recent) >= _FREE_LOGINS:
+        log.warning("Started %d times in a day; waiting %d s before logging in", len(recent), _PAUSE)
+        await asyncio.sleep(_PAUSE)
+    with suppress(BusyError):
+        await app.settings.set(NO_GUILD, LOGINS, (*recent, now()))
 
 
 def _log_to_stderr(level: str) -> None:

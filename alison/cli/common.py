@@ -214,3 +214,11 @@ def progress() -> Iterator["Progress"]:
         disable=not sys.stderr.isatty(),
     ) as bars:
         yield bars
+
+
+@contextmanager
+def stages() -> Iterator[Callable[[str, float, float], None]]:
+    """One progress bar, and the function that tells it what is being done, how much of that is, and of how much."""
+    with progress() as bars:
+        bar = bars.add_task("Starting", total=None)
+        yield lambda stage, done, total: bars.update(bar, description=stage, completed=done, total=total or None)

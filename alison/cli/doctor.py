@@ -71,11 +71,13 @@ async def _database(app: "App") -> str:
     from alison.services.archive import Archive
 
     await app[Archive].totals(common.guild())
-    size, free = app.store.size(), shutil.disk_usage(app.store.path.parent).free
+    if (path := app.store.path) is None:
+        return app.store.name
+    size, free = path.stat().st_size, shutil.disk_usage(path.parent).free
     # Forgetting rewrites the whole file, through a log of the same size.
     if free < 2 * size + _LEAST_FREE:
-        raise AlisonError(f"Only {free / 1e6:,.0f} MB is free beside {app.store.path}; make room.")
-    return f"{app.store.path} ({size / 1e6:,.1f} MB)"
+        raise AlisonError(f"Only {free / 1e6:,.0f} MB is free beside {path}; make room.")
+    return f"{path} ({size / 1e6:,.1f} MB)"
 
 
 async def _imitation(app: "App") -> str:

@@ -15,8 +15,8 @@ from alison.errors import AlisonError
 
 commands = typer.Typer()
 
-PERMISSIONS = 274878024704
-"""View channels, send messages, send in threads, embed links, attach files and read history."""
+PERMISSIONS = 274878024768
+"""View channels, send messages, send in threads, embed links, attach files, read history and add reactions."""
 
 _POLICY = (
     "Its Developer Policy forbids training machine-learning or AI models on messages without Discord's express "
@@ -56,7 +56,7 @@ def setup() -> None:
         raise AlisonError("No token was given, so nothing was changed; run `alison setup` again and paste one.")
     link = invite_link(token)
     if typed:
-        _save(path, token)
+        save_key(path, "token", token)
         common.tell(f"Saved in {path}")
     for name in ("ALISON_TOKEN", "DISCORD_TOKEN"):
         if typed and os.environ.get(name, "").strip() not in ("", token):
@@ -64,7 +64,7 @@ def setup() -> None:
     common.tell("Open this link to add the bot to a server:")
     common.say(link)
     start = "type /run" if common.session.chatting else "run `alison run`"
-    common.tell(f"Then {start}, and use /admin learn in the server to enable a channel.")
+    common.tell(f"Then {start}, and use /admin start in the server.")
 
 
 def invite_link(token: str) -> str:
@@ -87,7 +87,8 @@ def _ask(question: str) -> str:
     return typed.strip("\ufeff \t\r\n\"'").removeprefix("Bot ")
 
 
-def _save(path: Path, token: str) -> None:
+def save_key(path: Path, key: str, value: str) -> None:
+    """Set one key of a config file, keeping the rest and its comments."""
     import tempfile
 
     import tomlkit
@@ -95,7 +96,7 @@ def _save(path: Path, token: str) -> None:
     path = path.resolve()
     try:
         document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
-        document["token"] = token
+        document[key] = value
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder, path.name)
             draft.touch(mode=0o600)

@@ -51,12 +51,7 @@ def train(
     if shipped:
         common.say(retraining.revert(model, [common.guild()] if common.guild() else [0, None]))
         return
-    with common.progress() as bars:
-        bar = bars.add_task("Starting", total=None)
-
-        def progress(stage: str, done: float, total: float) -> None:
-            bars.update(bar, description=stage, completed=done, total=total or None)
-
+    with common.stages() as progress:
         if data:
             options = dict(each.split("=", 1) for each in settings or ())
             report = retraining.rebuild(model, data.expanduser(), out, seed, options, progress)

@@ -43,6 +43,8 @@ class Recipe(Generic[D]):
 
     build: Callable[[Iterable[Any]], D]
     fetch: Callable[[Connection, Selection, int, int], Awaitable[list[Row]]] = messages.page
+    newest: int | None = None
+    """Build from only this many of the newest selected messages, which bounds the time and the memory."""
 
 
 @dataclass
@@ -139,7 +141,11 @@ class Cache(Service):
                 yield from rows
 
         loop = asyncio.get_running_loop()
-        return await asyncio.to_thread(recipe.build, stream(await page(0)))
+        start = 0
+        if recipe.newest and version > recipe.newest:
+            async with self.store.read() as db:
+                start = await messages.before_newest(db, selection, recipe.newest)
+        return await asyncio.to_thread(recipe.build, stream(await page(start)))
 
 
 async def _call(change: Callable[[list[Any]], None], rows: list[Any]) -> None:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from alison.errors import AlisonError, describe
 from alison.services.app import App, Scope, Service
+from alison.store import authors
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +51,12 @@ class Models(Service):
         if (folder := self._newest(scope.guild_id, name)) is None:
             return None
         sources = await self.load(name, folder, _read_sources)
+        async with self.store.read() as db:
+            withdrawn = await authors.opted_out_since(db, scope.guild_id, int(folder.name) // 1_000_000)
+        if not withdrawn.isdisjoint(sources.members):
+            # They asked through a process with another home folder.
+            self.withdraw(scope.guild_id, withdrawn)
+            return None
         return folder if visible is None or visible.issuperset(sources.channels) else None
 
     async def load(self, name: str, folder: Path, loader: Callable[[Path], T]) -> T:

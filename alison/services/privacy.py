@@ -1,7 +1,7 @@
 """Opting out, opting in, forgetting and purging."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from alison.services.app import Service
 from alison.services.consent import in_force
@@ -13,7 +13,7 @@ from alison.store.records import NO_GUILD, Author, Match, bare_name_id, name_id,
 from alison.text import fold
 
 NOTHING = Match(after=0, before=0)
-"""Recorded for a purge by phrase, of which only the time may be kept."""
+"""Recorded for a purge of single messages, of which only the time may be kept."""
 
 
 class Privacy(Service):
@@ -59,17 +59,25 @@ class Privacy(Service):
         if phrase is None:
             async with self.store.write() as db:
                 count = await removal.remove_matching(db, guild_id, match)
-        else:
-            found = await self._saying(guild_id, match, phrase)
-            async with self.store.write() as db:
-                count = await removal.remove_ids(db, guild_id, found)
-                # Another export of the same chat may give these messages other ids.
-                await removal.bury(db, guild_id, {*found, *found.values()})
-                for cog, member_id, key, value in await removal.matching_notes(db, guild_id, match):
-                    if fold(phrase) in fold(json.dumps([key, value], ensure_ascii=False)):
-                        await notes.remove(db, guild_id, cog, member_id, [key])
-                await removal.drop_silent_authors(db, guild_id)
-                await removal.record_purge(db, guild_id, NOTHING)
+            return await self._purged(guild_id, match, count)
+        async with self.store.write() as db:
+            for cog, member_id, key, value in await removal.matching_notes(db, guild_id, match):
+                if fold(phrase) in fold(json.dumps([key, value], ensure_ascii=False)):
+                    await notes.remove(db, guild_id, cog, member_id, [key])
+        return await self.purge_messages(guild_id, await self._saying(guild_id, match, phrase))
+
+    async def purge_messages(self, guild_id: int, texts: Mapping[int, str]) -> int:
+        """Erase messages, given their texts by id, so that history cannot restore them."""
+        await self.app.writer.flush()
+        async with self.store.write() as db:
+            count = await removal.remove_ids(db, guild_id, texts)
+            # Another export of the same chat may give these messages other ids.
+            await removal.bury(db, guild_id, {*texts, *map(name_id, texts.values())})
+            await removal.drop_silent_authors(db, guild_id)
+            await removal.record_purge(db, guild_id, NOTHING)
+        return await self._purged(guild_id, Match(), count)
+
+    async def _purged(self, guild_id: int, match: Match, count: int) -> int:
         self.app[Models].withdraw(guild_id, None if match.author_id is None else [match.author_id], match.channel_id)
         await self.store.scrub()
         return count
@@ -97,13 +105,13 @@ class Privacy(Service):
             await removal.remove_guild(db, guild_id)
             self.app[Models].withdraw(guild_id)
 
-    async def _saying(self, guild_id: int, match: Match, phrase: str) -> dict[int, int]:
-        """The id and fingerprint of each matching message that holds the phrase."""
+    async def _saying(self, guild_id: int, match: Match, phrase: str) -> dict[int, str]:
+        """The id and text of each matching message that holds the phrase."""
         wanted, after = fold(phrase), 0
-        found: dict[int, int] = {}
+        found: dict[int, str] = {}
         async with self.store.read() as db:
             while rows := await removal.matching(db, guild_id, match, after):
-                found |= {message_id: name_id(text) for _, message_id, text in rows if wanted in fold(text)}
+                found |= {message_id: text for _, message_id, text in rows if wanted in fold(text)}
                 after = rows[-1][0]
         return found
 

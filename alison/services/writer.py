@@ -5,7 +5,6 @@ import itertools
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from alison.errors import AlisonError, BusyError
@@ -19,6 +18,7 @@ DELAY = 0.2
 MOST_WAITING = 200_000
 _BATCH = 2000
 _PATIENCE = 20.0
+_MOMENT = 1.0
 
 
 class _Write(NamedTuple):
@@ -65,9 +65,15 @@ class Writer:
         """Store what the guild has queued. New messages are waited for briefly; removals, for as long as it takes."""
         last = self._last[guild_id]
         await self.settle_removals(guild_id)
+        await self.hurry(last)
+
+    async def hurry(self, position: int | None = None) -> None:
+        """Give what is queued a moment to be stored. If that is too little, `trouble` says so until it is."""
         if not self.trouble:
-            with suppress(BusyError):
-                await self._reach(last, 2.0)
+            try:
+                await self._reach(self._queued if position is None else position, _MOMENT)
+            except BusyError as error:
+                self.trouble = str(error)
 
     async def settle_removals(self, guild_id: int) -> None:
         """Store the removals that the guild has queued."""

@@ -94,6 +94,12 @@ async def consents_of(db: Connection, guild_id: int, member_id: int) -> list[Con
     return [Consent(*row) for row in await db.execute(query)]
 
 
+async def opted_out_since(db: Connection, guild_id: int, time: int) -> set[int]:
+    """The authors who have opted out since then, even if they have opted in again."""
+    query = select(consents.c.author_id).where(consents.c.guild_id == guild_id, consents.c.since > time)
+    return set(await db.scalars(query))
+
+
 async def save_consents(db: Connection, choices: Sequence[Consent]) -> None:
     """Record choices, replacing earlier ones."""
     statement = upsert(db, consents)

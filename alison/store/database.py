@@ -4,108 +4,125 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any
+from typing import Self
 
-from sqlalchemy import URL, Table, event, make_url
-from sqlalchemy.dialects import sqlite
-from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.exc import DatabaseError, DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from alison.errors import AlisonError, BusyError
-from alison.store.migrations import upgrade
+from alison.store import migrations
+from alison.store.backends import backend_for, upsert
+
+__all__ = ["Connection", "Store", "upsert"]
 
 Connection = AsyncConnection
-
-LOCK_SECONDS = 10
-_PRAGMAS = ("synchronous=FULL", "secure_delete=ON", "journal_size_limit=16000000", "cache_size=-8000")
-
-
-def upsert(db: Connection, table: Table) -> sqlite.Insert:
-    """An INSERT that takes an ON CONFLICT clause."""
-    return sqlite.insert(table)
 
 
 class Store:
     """One database. Reads see the latest commit; a write is one transaction."""
 
     def __init__(self, home: Path, url: str | None = None) -> None:
-        self.url = _parse(url) if url else URL.create("sqlite+aiosqlite", database=str(home / "alison.db"))
-        self.path = Path(self.url.database or "")
-        # Parameters are people's words, which must stay out of errors and logs.
-        self._engine = create_async_engine(self.url, hide_parameters=True, connect_args={"timeout": LOCK_SECONDS})
+        self._backend = backend_for(home, url)
+        self.name = self._backend.name
+        self.path = self._backend.path
         self._writing = asyncio.Lock()
         self._closed = False
-        event.listen(self._engine.sync_engine, "connect", _configure)
+
+    async def __aenter__(self) -> Self:
+        await self.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
     async def open(self) -> None:
         """Create or upgrade the schema. A database from a newer version is refused, untouched."""
         try:
-            if not self.path.exists():
+            if self.path and not self.path.exists():
                 # SQLite gives its other files the mode of this one.
                 self.path.touch(mode=0o600)
-            async with self.read() as db:
-                await db.run_sync(upgrade)
+            try:
+                await self._upgrade()
+            except BusyError:
+                # SQLite does not wait its turn to switch on the log of a file that another process is creating.
+                await asyncio.sleep(0.5)
+                await self._upgrade()
         except BaseException as error:
             await self.close()
-            if isinstance(error, OSError | DatabaseError):
+            if isinstance(error, OSError | DBAPIError) or hasattr(error, "sqlstate"):
                 cause = getattr(error, "orig", None) or getattr(error, "strerror", error)
-                raise AlisonError(
-                    f"Cannot open the database {self.path} ({cause}); check it, or restore a backup."
-                ) from error
+                remedy = (
+                    "move it away and restore a backup"
+                    if self.path and isinstance(error, DatabaseError)
+                    else "check it"
+                )
+                raise AlisonError(f"Cannot open the database {self.name} ({cause}); {remedy}.") from error
             raise
+
+    async def _upgrade(self) -> None:
+        async with self.read() as db:
+            current = await db.run_sync(migrations.is_current)
+            await self._backend.prepare(db)
+        if not current:
+            async with self.write() as db:
+                await db.run_sync(migrations.upgrade)
+
+    async def is_ours(self) -> bool:
+        """Whether a SQLite file that is not open yet is sound, and ALISON's."""
+        try:
+            async with self.read() as db:
+                sound = (await db.exec_driver_sql("PRAGMA quick_check")).scalar() == "ok"
+                return sound and await db.run_sync(migrations.revision) is not None
+        except DatabaseError:
+            return False
+        finally:
+            await self._backend.engine.dispose()
 
     async def close(self) -> None:
         """Close every connection."""
         self._closed = True
-        await self._engine.dispose()
+        await self._backend.engine.dispose()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:
         """A connection for queries."""
         if self._closed:
             raise BusyError("I am shutting down; try again in a moment.")
+        connected = False
         try:
-            async with self._engine.connect() as db:
+            async with self._backend.engine.connect() as db:
+                connected = True
                 yield db
-        except OperationalError as error:
-            raise BusyError(f"The database is not available ({error.orig}); try again shortly.") from error
+        except Exception as error:
+            if not (self._backend.passing(error) or (isinstance(error, OSError) and not connected)):
+                raise
+            cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or type(error).__name__
+            raise BusyError(f"The database is not available ({cause}); try again shortly.") from error
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Connection]:
+        """A connection whose queries all see the same moment, while others go on writing."""
+        async with self.read() as db:
+            await db.exec_driver_sql(self._backend.begin_snapshot)
+            yield db
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Connection]:
         """A transaction, committed if the block ends without an error."""
         async with self._writing, self.read() as db:
-            await db.exec_driver_sql("BEGIN IMMEDIATE")
+            await db.exec_driver_sql(self._backend.begin_write)
             yield db
             await db.commit()
 
     async def scrub(self) -> None:
-        """Leave no trace of deleted rows in the files."""
+        """Leave no trace of deleted rows in the home folder."""
         async with self._writing, self.read() as db:
-            # secure_delete zeroes a deleted row, but not the stale copies left when pages were split.
-            await db.exec_driver_sql("VACUUM")
-            blocked = (await db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).one()[0]
-        if blocked:
-            raise BusyError(
-                "The text is out of use, but another program holds the database open; ask again to erase it."
-            )
+            await self._backend.scrub(db)
 
-    def size(self) -> int:
-        """Bytes on disk."""
-        return sum(file.stat().st_size for file in self.path.parent.glob(f"{self.path.name}*"))
-
-
-def _parse(text: str) -> URL:
-    try:
-        url = make_url(text)
-    except ArgumentError:
-        url = None
-    if url is None or url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
-        raise AlisonError("database_url must name a SQLite file, as in sqlite+aiosqlite:///path/to/alison.db.")
-    return url.set(drivername="sqlite+aiosqlite")
-
-
-def _configure(connection: Any, _record: object) -> None:
-    cursor = connection.cursor()
-    for pragma in _PRAGMAS:
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
+    async def detach(self) -> None:
+        """Fold a SQLite file's log into it and close it. This fails if another process has it open."""
+        await self._backend.engine.dispose()
+        async with self.read() as db:
+            await db.exec_driver_sql("PRAGMA busy_timeout=0")
+            await db.exec_driver_sql("PRAGMA journal_mode=DELETE")
+        await self._backend.engine.dispose()

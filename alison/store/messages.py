@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, FromClause, Select, and_, bindparam, disti
 from alison.store import changes
 from alison.store.database import Connection, upsert
 from alison.store.records import NO_GUILD, PERSONAS, Message, Selection
-from alison.store.tables import consents, messages
+from alison.store.tables import consents, guilds, messages
 
 PAGE = 4000
 Row = tuple[Any, ...]
@@ -53,7 +53,15 @@ async def add(db: Connection, batch: Sequence[Message]) -> int:
     if "insert" not in db.info:
         statement = upsert(db, messages).on_conflict_do_nothing()
         db.info["insert"] = str(statement.compile(dialect=db.dialect, column_keys=["seq", *Message._fields]))
-    return (await db.exec_driver_sql(db.info["insert"], rows)).rowcount
+    added = (await db.exec_driver_sql(db.info["insert"], rows)).rowcount
+    if added >= 0:
+        return added
+    # PostgreSQL's driver does not count the rows of a batch.
+    new = and_(messages.c.guild_id == guilds.c.id, messages.c.seq > guilds.c.version - steps)
+    return (
+        await db.scalar(select(func.count()).select_from(guilds.join(messages, new)).where(guilds.c.id.in_(counts)))
+        or 0
+    )
 
 
 async def get(db: Connection, guild_id: int, message_id: int) -> Message | None:
@@ -76,6 +84,12 @@ def _page_query(selection: Selection, columns: tuple[str, ...]) -> Select[Any]:
     within = (messages.c.seq > bindparam("after"), messages.c.seq <= bindparam("upto"))
     query = select(messages.c.seq, *messages.c[columns]).where(selected(selection), *within)
     return query.order_by(messages.c.seq).limit(PAGE)
+
+
+async def before_newest(db: Connection, selection: Selection, count: int) -> int:
+    """The `seq` after which only the newest `count` selected messages lie."""
+    query = select(messages.c.seq).where(selected(selection)).order_by(messages.c.seq.desc())
+    return await db.scalar(query.offset(count).limit(1)) or 0
 
 
 async def any_selected(db: Connection, selection: Selection) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 
-from sqlalchemy import ColumnElement, Table, and_, delete, exists, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Table, and_, delete, exists, func, insert, or_, select, true, update
 
 from alison.store import changes
 from alison.store.database import Connection, upsert
@@ -92,6 +92,30 @@ async def hide_authors(db: Connection, guild_id: int, author_ids: Collection[int
     await db.execute(update(messages).where(condition).values(hidden=True))
     theirs = _noted_of([*author_ids, *namesakes])
     await db.execute(update(notes).where(notes.c.guild_id == guild_id, theirs).values(hidden=True))
+
+
+async def repeat_purge(db: Connection, guild_id: int, match: Match, made: int) -> None:
+    """Apply an earlier purge to restored messages and notes."""
+    for table in (messages, notes):
+        await db.execute(delete(table).where(_matching(guild_id, match, table), _older(table, made)))
+
+
+async def repeat_opt_out(
+    db: Connection, guild_id: int, author_ids: Collection[int], until: int | None, forgotten: int | None
+) -> None:
+    """Apply an earlier opt-out, which an opt-in may have ended at `until`, to restored messages and notes."""
+    theirs = {
+        messages: _written_by(guild_id, (), author_ids),
+        notes: and_(notes.c.guild_id == guild_id, _noted_of(author_ids)),
+    }
+    for table, condition in theirs.items():
+        if forgotten:
+            await db.execute(delete(table).where(condition, _older(table, forgotten)))
+        await db.execute(update(table).where(condition, _older(table, until)).values(hidden=True))
+
+
+def _older(table: Table, time: int | None) -> ColumnElement[bool]:
+    return true() if time is None else func.coalesce(table.c.time, 0) < time
 
 
 async def remove_guild(db: Connection, guild_id: int) -> None:

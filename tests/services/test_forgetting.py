@@ -130,3 +130,10 @@ async def test_the_playground_speaks_as_the_demos_until_it_has_text(app, seed):
     await seed(0, 2, NEWT, chatter("moss"))
     with pytest.raises(AlisonError, match="never"):
         await app[Imitation].imitate(playground, about="goose")
+
+
+async def test_a_recipe_can_keep_to_the_newest_messages(app, seed):
+    await seed(1, 2, NEWT, ["one", "two", "three"])
+    await seed(1, 3, NEWT, ["elsewhere"])
+    async with app[Cache].use(Recipe(Texts, newest=2), Selection(1, frozenset([2]))) as texts:
+        assert list(texts.values()) == ["two", "three"]

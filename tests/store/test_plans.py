@@ -1,5 +1,7 @@
 import pytest
 
+from alison.store import Store
+
 
 @pytest.mark.parametrize(
     ("condition", "index"),
@@ -14,9 +16,10 @@ import pytest
         ("channel_id IN (1, 2) AND seq > 0 AND seq <= 9 ORDER BY seq LIMIT 10", "PRIMARY KEY (guild_id=? AND seq>"),
     ],
 )
-async def test_no_query_walks_a_whole_guild(app, condition, index):
-    await app.store.scrub()
-    async with app.store.read() as db:
+async def test_no_query_walks_a_whole_guild(tmp_path, condition, index):
+    async with Store(tmp_path) as store:
+        await store.scrub()
+    async with Store(tmp_path) as store, store.read() as db:
         plan = await db.exec_driver_sql(
             f"EXPLAIN QUERY PLAN SELECT text FROM messages WHERE guild_id = 1 AND {condition}"
         )
