@@ -3,8 +3,8 @@
 import asyncio
 import functools
 import random
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from importlib.resources import files
 
@@ -72,27 +72,34 @@ class Imitation(Service):
         classic: bool = False,
         count: int = 1,
         rng: random.Random | None = None,
+        prefer: Callable[[str], bool] | None = None,
     ) -> list[str]:
-        """Imitations of one speaker, of a blend of several or, with none, of everyone."""
+        """Imitations of one speaker, of a blend of several or, with none, of everyone.
+
+        Each passes `prefer`, if the voice can make one that does.
+        """
+        sayable, generator = self.sayable(scope, about), rng or random.Random()
+
+        def speak() -> str:
+            attempt = functools.partial(wrtt.imitate, voices, generator, about=about, classic=classic)
+            if prefer:
+                with suppress(wrtt.TooLittleError):
+                    return attempt(accept=lambda text: prefer(text) and sayable(text))
+            return attempt(accept=sayable)
+
+        async with self.voices(scope, speakers) as voices:
+            return await asyncio.to_thread(lambda: [speak() for _ in range(count)])
+
+    def sayable(self, scope: Scope, about: str | None = None) -> Callable[[str], bool]:
+        """The test that a text holds no blocked word. Raises if the topic that was asked for does."""
         blocked = self.app.settings.blocklist(scope.guild_id)
         if about and blocked.found(about):
             raise AlisonError("That word is blocked here; choose another.")
-        generator = rng or random.Random()
-
-        def speak() -> list[str]:
-            return [
-                wrtt.imitate(
-                    voices, generator, about=about, classic=classic, accept=lambda text: not blocked.found(text)
-                )
-                for _ in range(count)
-            ]
-
-        async with self.voices(scope, speakers) as voices:
-            return await asyncio.to_thread(speak)
+        return lambda text: not blocked.found(text)
 
     @asynccontextmanager
     async def voices(self, scope: Scope, speakers: Sequence[Author]) -> AsyncIterator[list[wrtt.Voice]]:
-        """The speakers' voices, or everyone's as one, up to date and held until the block ends."""
+        """The speakers' voices in order of id, or everyone's as one, up to date and held until the block ends."""
         if not speakers:
             async with self._everyone(scope) as voice:
                 yield [voice]
@@ -109,9 +116,7 @@ class Imitation(Service):
                 selection = replace(allowed, authors=frozenset([speaker.id]))
                 voice = await held.enter_async_context(self.app[Cache].use(VOICES, selection))
                 if not len(voice):
-                    raise AlisonError(
-                        f"I have learned nothing from {speaker.name} that I may use here. {_remedy(scope)}"
-                    )
+                    raise nothing_learned(scope, speaker)
                 voices.append(voice)
             yield voices
 
@@ -124,7 +129,7 @@ class Imitation(Service):
                     yield voice
                     return
         if scope.guild_id not in (PLAYGROUND, NO_GUILD):
-            raise AlisonError(f"I have learned nothing yet that I may use here. {_remedy(scope)}")
+            raise nothing_learned(scope)
         yield _demo_voice(DEMOS)
 
     async def _selection(self, scope: Scope, author: Author) -> Selection:
@@ -133,6 +138,12 @@ class Imitation(Service):
     async def _has_text(self, selection: Selection) -> bool:
         async with self.store.read() as db:
             return await messages.any_selected(db, selection)
+
+
+def nothing_learned(scope: Scope, speaker: Author | None = None) -> AlisonError:
+    """The refusal when the scope holds no text from a speaker, or from anyone."""
+    whose = f"from {speaker.name}" if speaker else "yet"
+    return AlisonError(f"I have learned nothing {whose} that I may use here. {_remedy(scope)}")
 
 
 def _remedy(scope: Scope) -> str:

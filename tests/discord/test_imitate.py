@@ -1,5 +1,7 @@
 import discord
 
+from alison.bot import Alison
+from alison.bot.client import COGS_OFF
 from tests.discord.reading import answer, text_of
 from tests.samples import chatter
 
@@ -100,3 +102,30 @@ async def test_webhook_falls_back_without_the_permission(pond, seed):
     await pond.admin.slash(pond.general, "admin settings", name="webhook", value="on")
     pond.env.inject_error("GET", "/channels/*/webhooks", status=403, code=50013)
     assert "imitation of toad" in text_of(await pond.newt.slash(pond.general, "imitate", member=pond.toad))
+
+
+async def test_again_is_for_whoever_presses_and_in_the_scope_of_that_moment(pond, seed, app):
+    await seed(pond.guild.id, pond.general.id, pond.toad, chatter("soup"))
+    message = answer(await pond.newt.context_menu(pond.general, "Imitate", pond.toad))
+    assert not message.ephemeral
+    assert text_of(await pond.admin.click(message, label="Again")).endswith("of toad · asked for by @heron")
+    await pond.toad.slash(pond.general, "privacy optout")
+    assert "opted out" in text_of(await pond.newt.click(message, label="Again"))
+    await app.settings.set(pond.guild.id, COGS_OFF, ("imitate",))
+    assert "switched off" in text_of(await pond.newt.click(message, label="Again"))
+    await pond.env.restart_bot(Alison(app, shard_count=1, guild_ready_timeout=0.01))
+    assert "expired" in text_of(await pond.newt.click(message, label="Again"))
+
+
+async def test_a_conversation_takes_turns_and_either_speaker_can_delete_it(pond, seed):
+    await seed(pond.guild.id, pond.general.id, pond.toad, chatter("soup"))
+    await seed(pond.guild.id, pond.general.id, pond.newt, chatter("moss", seed=1))
+    message = answer(await pond.admin.slash(pond.general, "conversation", member=pond.toad, **{"with": pond.newt}))
+    *lines, label = message.content.splitlines()
+    assert label == "-# Generated imitations of toad and newt · asked for by @heron"
+    assert [(line.split()[0], "soup" in line) for line in lines] == [("**toad:**", True), ("**newt:**", False)] * 3
+    assert all("__" in line for line in lines[1:])
+    await pond.newt.click(message, label="Delete")
+    assert pond.general.history() == []
+    assert "two different" in text_of(await pond.newt.slash(pond.general, "conversation", member=pond.newt))
+    assert "grandma and goblin" in text_of(await pond.newt.slash(pond.general, "conversation"))

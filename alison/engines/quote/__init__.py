@@ -1,0 +1,1 @@
+"""Playful uses of a voice: nicknames and conversations."""

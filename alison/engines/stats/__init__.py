@@ -1,0 +1,1 @@
+"""Counting words and emoji, and laying figures out over time."""
