@@ -183,6 +183,7 @@ class Admin(Cog):
         for title, names in {
             "Shared with every channel": [f"#{escape(each.name)}" for each in channels if each.shared],
             "Retrained models": self.app[Models].retrained(guild_id),
+            "Damaged models, whose features are off": self.app[Models].damaged(guild_id),
             "Switched off": list(self.app.settings.get(guild_id, COGS_OFF)),
             "Failed to load; the log says why": [escape(name) for name in self.bot.failed_cogs],
         }.items():

@@ -77,6 +77,14 @@ def _door(channel: discord.abc.GuildChannel) -> Door:
     return Door(everyone, frozenset(roles), frozenset(members), getattr(channel, "nsfw", False))
 
 
+def _locked(channel: discord.abc.GuildChannel) -> bool:
+    """Whether a voice channel's chat may be closed to some who see the channel, since reading it takes Connect too."""
+    return isinstance(channel, discord.VoiceChannel | discord.StageChannel) and not (
+        channel.guild.default_role.permissions.connect
+        and all(overwrite.connect is not False for overwrite in channel.overwrites.values())
+    )
+
+
 def _roles(guild: discord.Guild) -> Roles:
     held = [
         role
@@ -129,7 +137,7 @@ class Audiences:
             # Discord does not tell the bot the true overwrites of a channel that it cannot view.
             if target.name != HIDDEN_NAME:
                 roles, door = _roles(guild), _door(target)
-                visible = (each for each in guild.channels if each.name != HIDDEN_NAME)
+                visible = (each for each in guild.channels if each.name != HIDDEN_NAME and not _locked(each))
                 known[target.id] |= {each.id for each in visible if may_shape(_door(each), door, roles)}
         return known[target.id]
 

@@ -46,6 +46,7 @@ class Alison(commands.AutoShardedBot):
             help_command=None,
             case_insensitive=True,
             allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             max_messages=None,
             **options,
         )

@@ -37,6 +37,7 @@ class Models(Service):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._root = app.config.home / "models"
+        self._damaged: dict[Path, str] = {}
         self._loaded: OrderedDict[tuple[Callable[[Path], Any], Path], asyncio.Future[Any]] = OrderedDict()
 
     def base(self, name: str) -> Path:
@@ -70,15 +71,22 @@ class Models(Service):
         try:
             return cast(T, await asyncio.shield(self._loaded[key]))
         except Exception as error:
-            self._loaded.pop(key, None)
             if isinstance(error, AlisonError):
+                self._loaded.pop(key, None)
                 raise
-            log.debug("Cannot load %s\n%s", folder, describe(error))
+            if folder not in self._damaged:
+                self._damaged[folder] = name
+                log.info("Cannot load the model in %s\n%s", folder, describe(error))
             retrained = folder.is_relative_to(self._root)
             remedy = (
                 "retrain it, or go back to the shipped one" if retrained else "the operator should reinstall ALISON"
             )
             raise AlisonError(f"The {name} model's files are missing or damaged; {remedy}.") from error
+
+    def damaged(self, guild_id: int) -> list[str]:
+        """The names of the guild's models that could not be loaded. Each stays off until it is replaced."""
+        serving = ((name, (self.base(name), self._newest(guild_id, name))) for name in set(self._damaged.values()))
+        return sorted(name for name, folders in serving if not self._damaged.keys().isdisjoint(folders))
 
     def install(self, name: str, guild_id: int | None, built: Path, sources: Sources) -> None:
         """Put a copy of a finished folder into service for one guild, or with None for all."""

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Collection, Mapping, Sequence
 
-from alison.services.app import Service
+from alison.services.app import App, Service
 from alison.services.consent import in_force
 from alison.services.learning import Learning
 from alison.services.models import Models
+from alison.services.settings import OPT_IN
 from alison.store import Connection, authors, changes, notes, removal
 from alison.store.authors import Consent
 from alison.store.records import NO_GUILD, Author, Match, bare_name_id, name_id, now
@@ -19,6 +20,10 @@ NOTHING = Match(after=0, before=0)
 class Privacy(Service):
     """Members' and admins' say over what is stored. Given NO_GUILD, a member's choice covers every guild."""
 
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._erased: set[tuple[int, int]] = set()
+
     async def opt_out(self, guild_id: int, member: Author, nicknames: Collection[str] = ()) -> None:
         """Stop learning from, imitating and scoring a member, and keep their stored text out of every answer."""
         await self._withdraw(guild_id, member, nicknames, erase=False)
@@ -26,11 +31,16 @@ class Privacy(Service):
     async def forget(self, guild_id: int, member: Author, nicknames: Collection[str] = ()) -> int:
         """Opt a member out, erase their text from the home folder, and count the messages."""
         count = await self._withdraw(guild_id, member, nicknames, erase=True)
-        await self.store.scrub()
+        # Scrubbing holds up every guild's writes, so asking again and again must not repeat it.
+        if count or (guild_id, member.id) not in self._erased:
+            self._erased.discard((guild_id, member.id))
+            await self.store.scrub()
+            self._erased.add((guild_id, member.id))
         return count
 
     async def opt_in(self, guild_id: int, member: Author) -> None:
         """Allow a member's words to be used. After an opt-out, that covers later messages only."""
+        self._erased = {each for each in self._erased if each[1] != member.id}
         await self.app.writer.flush()
         async with self.store.write() as db:
             for guild in await self._covered(db, guild_id, member):
@@ -41,7 +51,7 @@ class Privacy(Service):
                     since = old.since if old.allowed else now()
                     choices[author_id] = old._replace(guild_id=guild, allowed=True, since=since, chosen=now())
                 await authors.save_consents(db, list(choices.values()))
-                if not earlier:
+                if not earlier and self.app.settings.get(guild, OPT_IN):
                     # Where members must opt in, text stored before that was asked for is usable again.
                     await changes.reset(db, guild)
 

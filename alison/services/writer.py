@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
-from alison.errors import AlisonError, BusyError
+from alison.errors import AlisonError, BusyError, describe
 from alison.store import Connection, Store
 
 log = logging.getLogger(__name__)
@@ -131,12 +131,12 @@ class Writer:
                 await asyncio.sleep(pause)
                 pause = min(2 * pause, 2.0)
                 continue
-            except Exception:
+            except Exception as error:
                 # Close in on the one write that can never succeed, so that it holds up no other.
                 if len(batch) > 1:
                     size = len(batch) // 2
                     continue
-                log.exception("A write for guild %d cannot be stored", batch[0].guild_id)
+                log.error("A write for guild %d cannot be stored\n%s", batch[0].guild_id, describe(error))
                 self.dropped += 1
             self.trouble = None
             size = min(2 * size, _BATCH)

@@ -139,3 +139,12 @@ async def test_guilds_never_mix(pond, seed):
     marsh = pond.env.create_guild("Marsh")
     channel, newt = marsh.create_text_channel("general"), marsh.add_member(pond.newt.user)
     assert "nothing" in text_of(await newt.slash(channel, "imitate", member=newt))
+
+
+async def test_a_locked_voice_channels_chat_stays_there(pond, seed):
+    voice = pond.guild.create_voice_channel("band")
+    await seed(pond.guild.id, voice.id, pond.newt, chatter("setlist"))
+    assert "Generated" in text_of(await pond.newt.slash(pond.general, "imitate"))
+    await pond.bot.get_channel(voice.id).set_permissions(pond.bot.guilds[0].default_role, connect=False)
+    await pond.env.settle()
+    assert "nothing" in text_of(await pond.newt.slash(pond.general, "imitate"))
