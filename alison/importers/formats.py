@@ -13,6 +13,7 @@ from alison.importers.tables import find_table
 _JSON = re.compile(
     r'\s*+(?:\{\s*+(?:"[^"\n]*+"\s*+:|\}\s*+\Z)|\[\s*+(?:[{\[]\s*+["\d\]}{\[]|"[^\n]*"\s*+[,\]]\s*+(?:"|\Z)|[-\d.,\s]*+\]?\s*+\Z))'
 )
+_JSON_LINE = re.compile(r'^[ \t{\[]*+"\w[^"\n]*+": ?(?:["\d\[{]|true|false|null)', re.MULTILINE)
 _MARKUP = re.compile(r"\s*+<(?:[!?]|(?:html|head|body|div|svg|table|p|meta)[ >\n])", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _QUOTED = re.compile(r'"[^"]*+"')
@@ -50,7 +51,7 @@ def recognise(file: File) -> Document:
 def _no_chat(head: str) -> str | None:
     if head.startswith(("%PDF-", "%!PS", "{\\rtf")) or len(_CONTROL.findall(head, 0, 4000)) > 2 + len(head[:4000]) / 20:
         return "another program's data"
-    if _JSON.match(head):
+    if _JSON.match(head) or len(_JSON_LINE.findall(head, 0, 4000)) > max(2, head.count("\n", 0, 4000) / 3):
         return "some other kind of JSON"
     if _MARKUP.match(head):
         return "a web page or XML"
@@ -60,6 +61,9 @@ def _no_chat(head: str) -> str | None:
 def _is_table(head: str) -> bool:
     """Whether a row of headings is followed by rows with as many cells. People put a space after a comma."""
     rows = [row for row in _QUOTED.sub("x", head[:20_000]).split("\n")[:30] if row.strip()]
+    tabs = {row.strip().count("\t") for row in rows[:-1]}
+    if len(rows) > 2 and len(tabs) == 1 and tabs != {0}:
+        return True
     for separator, start in itertools.product(",;\t", range(min(3, len(rows)))):
         headings, body = rows[start].split(separator), rows[start + 1 :]
         if len(headings) > 1 and body and all(map(_HEADING.fullmatch, headings)) and all(headings[1:-1]):

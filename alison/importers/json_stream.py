@@ -11,12 +11,12 @@ from alison.importers.files import LONGEST_LINE
 from alison.importers.records import BrokenError, cut_short
 
 _DECODER = json.JSONDecoder(strict=False)
-_GAP = re.compile(r"[\s,:\ufeff]*")
+_GAP = re.compile(r"(?:[\s,:\ufeff]++|(?://|```).*+)*+")
 _OPENING = re.compile(r',\s*\{\s*"[^"]{1,20}"')
 
 
 class JsonStream:
-    """A position in a document. Commas and colons between the values that it walks are not checked."""
+    """A position in a document. Between the values that it walks, it passes over commas, comments and code fences."""
 
     def __init__(self, chunks: Iterable[str]) -> None:
         self._chunks = iter(chunks)

@@ -44,7 +44,7 @@ def read_channel(head: str, chunks: Iterable[str], author: Person | None, place:
         known = as_id(message_id)
         return Record(str(text or ""), author, place, as_time(str(time or "")) or time_of_id(known), known)
 
-    if table := None if head.lstrip().startswith("[") else find_table(head, *_HEADINGS):
+    if table := None if JsonStream([head]).peek() == "[" else find_table(head, *_HEADINGS):
         first, second, third = map(table.headings.index, _HEADINGS)
         for row in table.rows(chunks):
             yield row if isinstance(row, Skipped) else record(row[first], row[second], row[third])

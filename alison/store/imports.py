@@ -68,11 +68,13 @@ class Ledger:
 
 async def link(db: Connection, guild_id: int, links: Sequence[tuple[int, int]]) -> int:
     """Make messages that answer nothing yet into replies, given pairs of reply and parent, and count them."""
-    statement = update(messages).where(
-        messages.c.guild_id == guild_id, messages.c.id == bindparam("reply"), messages.c.reply_to.is_(None)
-    )
-    rows = [{"reply": reply, "parent": parent} for reply, parent in links]
-    return (await db.execute(statement.values(reply_to=bindparam("parent")), rows)).rowcount
+    parents, here = dict(links), messages.c.guild_id == guild_id
+    unlinked = select(messages.c.id).where(here, messages.c.id.in_(parents), messages.c.reply_to.is_(None))
+    rows = [{"reply": reply, "parent": parents[reply]} for reply in await db.scalars(unlinked)]
+    if rows:
+        statement = update(messages).where(here, messages.c.id == bindparam("reply"))
+        await db.execute(statement.values(reply_to=bindparam("parent")), rows)
+    return len(rows)
 
 
 async def pairs_in(db: Connection, guild_id: int, span: Span) -> int:
@@ -102,7 +104,9 @@ async def restore_notes(db: Connection, guild_id: int, batch: Sequence[tuple[str
         for time, (cog, note) in enumerate(batch, now() - len(batch))
         if note.member_id or (cog, note.key, note.source_id) not in known
     ]
-    return (await db.execute(upsert(db, notes).on_conflict_do_nothing(), rows)).rowcount if rows else 0
+    if not rows:
+        return 0
+    return len((await db.execute(upsert(db, notes).on_conflict_do_nothing().returning(notes.c.time), rows)).all())
 
 
 async def served_guilds(db: Connection) -> set[int]:

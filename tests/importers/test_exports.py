@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from alison.importers import BrokenError, Person, Place, Record, RefusedError, Remark, Skipped
+from alison.importers.exporter import as_html
 from alison.importers.files import files_in
 from alison.importers.formats import recognise
 from alison.importers.json_stream import JsonStream
@@ -86,7 +87,8 @@ def test_a_file_cut_anywhere_gives_no_other_error(read, writer):
 
 
 @pytest.mark.parametrize("writer", WRITERS)
-def test_a_file_of_many_chunks(texts, writer):
+def test_a_file_of_many_chunks(texts, writer, monkeypatch):
+    monkeypatch.setattr(as_html, "_CHUNKS_A_PARSER", 2)
     rows = [ROWS[n % 3]._replace(text=f"{n} " + "long " * 100 + TEXTS[n % 3]) for n in range(600)]
     assert texts(written(writer, rows)) == [row.text for row in rows]
 
@@ -191,6 +193,11 @@ def test_html_markup_becomes_what_was_typed(read):
     assert (clean(first.text), first.reply_to) == ("**bold *move*** @Old Toad 🐸 <:frogwave:77>\nmine", None)
     assert (second.text, second.author) == ("and more", first.author)
     assert skipped == [Skipped("forward"), Skipped("system message")]
+
+
+@pytest.mark.parametrize("writer", [exports.dce_json, exports.package_json, exports.markov])
+def test_json_in_a_code_fence_under_a_comment(texts, writer):
+    assert texts(f"```json\n// mine\n{written(writer)}\n```") == TEXTS
 
 
 def test_deep_nesting_is_refused(read):

@@ -41,6 +41,8 @@ def test_characters_survive_the_edges_of_blocks(texts):
         ("<!doctype html><title>x</title>", "web page"),
         ("item,price\nsoup,3\nbread,2\n", "table"),
         ("Prices\n\nitem\tprice\nsoup\t3\nbread\t2\n", "table"),
+        ('My settings\n{\n "a": 1,\n "b": "c",\n "d": null\n}', "JSON"),
+        ("1\tsoup again\t2.5\n2\tno\t3.0\n3\tyes\t1.0\n", "table"),
         (" \n\n", "empty"),
     ],
     ids=lambda value: repr(value[:20]),
@@ -74,7 +76,7 @@ def test_limits(read, monkeypatch):
         read("short\n" + "a" * (files.LONGEST_LINE + 1))
     monkeypatch.setattr(files, "_ALWAYS_UNPACKED", 1000)
     with pytest.raises(BrokenError, match="250 times"):
-        read(gzip.compress(b"spam spam\n" * 1_000_000))
+        read(gzip.compress((b"spam " * 300 + b"\n") * 3000))
 
 
 def test_folders_and_zips_are_listed_in_natural_order_without_clutter(tmp_path):

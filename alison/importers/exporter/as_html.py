@@ -3,14 +3,22 @@
 import functools
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from alison.importers.exporter.common import SYSTEM_LINE, place
 from alison.importers.files import LONGEST_LINE, File
 from alison.importers.records import BrokenError, Item, Person, Place, Record, Skipped, cut_short
 from alison.importers.values import as_account, as_id, as_time, time_of_id
 
+if TYPE_CHECKING:
+    from lxml import etree
+
 DEEPEST = 200
 _CHATLOG = re.compile(r"""class\s*=\s*["']?chatlog__|\.chatlog__[\w-]+\s*[{,]""", re.IGNORECASE)
+_BETWEEN = re.compile(r"<div [^<>]{0,80}chatlog__message-(?:group|container)")
+_CHUNKS_A_PARSER = 8
+# The parser holds back the last tag. Closing it instead would also close a message that was cut short.
+_FLUSH = " " * 16
 _PARENT = re.compile(r"scrollToMessage\(event,\s*\W(\d+)")
 _CUSTOM_EMOJI = re.compile(r"/emojis/(\d+)\.(gif)?")
 _GUILD_ICON = re.compile(r"/icons/(\d+)/")
@@ -49,20 +57,21 @@ def fits(head: str) -> bool:
 
 def read(file: File, chunks: Iterable[str]) -> Iterator[Item]:
     """Each message whose element is whole."""
-    from lxml import etree
-
-    page = _Page(file.title)
-    parser = etree.HTMLParser(target=page, no_network=True, huge_tree=True)  # type: ignore[arg-type]
-    quiet = 0
+    page, quiet = _Page(file.title), 0
+    parser = page.parser()
     try:
-        for chunk in chunks:
-            parser.feed(chunk)
+        for number, chunk in enumerate(chunks, 1):
+            # libxml2 keeps all that it was fed, so a new parser takes over now and then, between messages.
+            cut = found.start() if number % _CHUNKS_A_PARSER == 0 and (found := _BETWEEN.search(chunk)) else 0
+            if cut:
+                parser.feed(chunk[:cut] + _FLUSH)
+                parser = page.parser(parser) if page.between_messages else parser
+            parser.feed(chunk[cut:])
             quiet = 0 if page.items else quiet + len(chunk)
             if quiet > 5 * LONGEST_LINE:
                 raise BrokenError(f"has no message in {5 * LONGEST_LINE:,} characters; give a chat export.")
             yield from page.take()
-        # The parser holds back the last tag. Closing it instead would close a message that was cut short.
-        parser.feed(" " * 16)
+        parser.feed(_FLUSH)
     except BrokenError:
         yield from page.take()
         raise
@@ -97,6 +106,23 @@ class _Page:
         self._time = self._content = ""
         self._parent: int | None = None
         self._reason: str | None = None
+
+    @property
+    def between_messages(self) -> bool:
+        return not (self._in_message or self._ignoring) and self._text is None
+
+    def parser(self, last: "etree.HTMLParser | None" = None) -> "etree.HTMLParser":
+        """A new parser, inside as many blocks as the last one was."""
+        from lxml import etree
+
+        depth = self.open_blocks
+        if last:
+            last.close()
+        self.open_blocks, self._open = 0, []
+        parser = etree.HTMLParser(target=self, no_network=True, huge_tree=True)  # type: ignore[arg-type]
+        if depth:
+            parser.feed("<div>" * depth)
+        return parser
 
     def take(self) -> list[Item]:
         items, self.items = self.items, []
@@ -141,7 +167,7 @@ class _Page:
                 self._collected(role, text, attributes)
 
     def close(self) -> None:
-        """lxml calls this after an error."""
+        """lxml requires this of its target."""
 
     def _inline(self, tag: str, role: str | None, attributes: Mapping[str, str], text: list[str]) -> str | None:
         if role == "bot":

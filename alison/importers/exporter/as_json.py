@@ -69,7 +69,7 @@ def _place(header: dict[str, Any]) -> Place:
 
 def _item(message: dict[str, Any], place: Place) -> Item:
     get, author = message.get, message["author"]
-    kind, reference = str(get("type") or "default").lower(), get("reference") or {}
+    kind, reference = str(get("type") or "default").strip().lower(), get("reference") or {}
     if kind != "default" and kind not in _REPLIES:
         return Skipped("bot" if get("interaction") else "system message")
     if is_true(author.get("isBot")):

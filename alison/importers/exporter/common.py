@@ -28,4 +28,4 @@ def place(title: str, guild: str = "", channel: str = "", guild_id: int | None =
     found = _CHANNEL_ID.search(title)
     channel_id = (as_id(found[1] or found[2]) or None) if found else None
     closed = DIRECT if _DIRECT.fullmatch(guild.strip() or title) else None
-    return Place(channel.rpartition(" / ")[2].strip() or None, channel_id, None, guild_id, closed)
+    return Place(" ".join(channel.split()).rpartition(" / ")[2] or None, channel_id, None, guild_id, closed)

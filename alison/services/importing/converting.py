@@ -150,14 +150,14 @@ class Converter:
             reply_to = self._labels.get(label)
             if reply_to is None:
                 self._waiting.recent[message_id] = label
-        if record.label is not None:
-            self._labels.recent[_number(record.label)] = message_id
+        if (own := record.label) is not None:
+            self._labels.recent[own if type(own) is int else _number(own)] = message_id
         fields = (self._guild_id, message_id, channel_id, thread_id, author_id, record.time, text, reply_to or None)
-        return Message._make(fields)
+        return tuple.__new__(Message, fields)  # A NamedTuple's own constructor is written in Python.
 
     def _made_id(self, content: str, time: int | None) -> int:
         """A negative id from the content and from how often the file has had that content before."""
-        mark = int.from_bytes(blake2b(content.encode(errors="replace"), digest_size=8).digest()) >> 2
+        mark = int.from_bytes(blake2b(content.encode("utf-8", "replace"), digest_size=8).digest()) >> 2
         if time is None:
             earlier = self._timeless.get(mark) or 0
             self._timeless.recent[mark] = earlier + 1
