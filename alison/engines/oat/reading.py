@@ -1,0 +1,80 @@
+"""Turn texts into the rows that the network takes, with a server's slang."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alison.engines.oat import words
+from alison.engines.oat.vocabulary import LEVELS, Vocabulary, is_named, stand_in
+
+T = TypeVar("T")
+
+_MOST_REMEMBERED = 40_000
+_LONGEST_REMEMBERED = 64
+_CODE_BYTES = 4
+
+
+class _Memo(dict[str, T]):
+    """A bounded cache whose hits cost one dict look-up."""
+
+    def __init__(self, compute: Callable[[str], T]) -> None:
+        self.compute = compute
+
+    def __missing__(self, chunk: str) -> T:
+        value = self.compute(chunk)
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        if len(chunk) <= _LONGEST_REMEMBERED:
+            self[chunk] = value
+        return value
+
+
+class Reader:
+    """A word's code is its row times `words.STYLES`, plus its style."""
+
+    def __init__(self, vocabulary: Vocabulary, slang: Mapping[str, float]) -> None:
+        self.vocabulary, self.slang = vocabulary, slang
+        self._slang_keys = {entry.replace(" ", "_"): entry for entry in slang}
+        phrases = sorted((re.escape(entry) for entry in slang if " " in entry), key=len, reverse=True)
+        either = "|".join(phrases).replace(r"\ ", r"\s+").replace("'", "['’]")
+        self._phrases = re.compile(rf"\b(?:{either})\b", re.IGNORECASE) if phrases else None
+        self._codes = _Memo(self._packed)
+        self._spellings = _Memo(lambda chunk: [self._find(piece)[0] for piece in words.pieces(chunk)])
+
+    def chunks(self, text: str) -> list[str]:
+        """The text between spaces. A slang phrase is one chunk."""
+        if self._phrases:
+            text = self._phrases.sub(lambda phrase: "_".join(phrase[0].split()), text)
+        return text.split()
+
+    def spellings(self, text: str) -> list[str]:
+        """The text's words as a lexicon lists them."""
+        return [spelling for chunk in self.chunks(text) for spelling in self._spellings[chunk]]
+
+    def codes(self, texts: Sequence[str]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+        """The codes of all the texts in a row, and how many each has."""
+        lookup, split = self._codes.__getitem__, self.chunks if self._phrases else str.split
+        packed = [b"".join(map(lookup, split(text))) for text in texts]
+        lengths = np.fromiter(map(len, packed), np.intp, len(packed)) // _CODE_BYTES
+        return np.frombuffer(b"".join(packed), "<i4"), lengths
+
+    def _packed(self, chunk: str) -> bytes:
+        return b"".join(
+            [
+                (self._find(piece)[1] * words.STYLES + piece[1]).to_bytes(_CODE_BYTES, "little")
+                for piece in words.pieces(chunk)
+            ]
+        )
+
+    def _find(self, piece: words.Piece) -> tuple[str, int]:
+        if self.slang:
+            key, style, _ = piece
+            others = words.unstretched(key) if style >= words.STRETCHED else [key[1:-1]] if is_named(key) else []
+            for each in (key, *others):
+                if entry := self._slang_keys.get(each):
+                    emote = is_named(key) or not key[0].isalnum()
+                    return entry, self.vocabulary.rows[stand_in(round(self.slang[entry] * LEVELS), emote)]
+        return self.vocabulary.find(*piece)
