@@ -1,0 +1,1 @@
+"""Builds the confidence dictionary and its network."""
