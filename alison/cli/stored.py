@@ -1,4 +1,4 @@
-"""Counting, exporting and erasing what is stored."""
+"""Exporting and erasing what is stored."""
 
 import re
 from typing import TYPE_CHECKING, Annotated
@@ -15,21 +15,6 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 _WHO = typer.Argument(metavar="WHO", help="An author's name or id.")
-
-
-@commands.command()
-def stats(as_json: common.Json = False) -> None:
-    """Count the stored messages, reply pairs and authors."""
-    from alison.services.archive import Archive
-
-    totals = common.call(lambda app: app[Archive].totals(common.guild()))
-    if as_json:
-        common.say(totals._asdict())
-    else:
-        common.say(
-            f"{counted(totals.messages, 'message')}, {counted(totals.pairs, 'reply pair')} "
-            f"and {counted(totals.authors, 'author')} in {_place()}."
-        )
 
 
 @commands.command()
@@ -59,9 +44,9 @@ def forget(who: Annotated[list[str], _WHO], yes: common.Yes = False) -> None:
     from alison.services.privacy import Privacy
 
     author = common.call(lambda app: _to_forget(app, " ".join(who)))
-    common.confirm(f"Erase all that {author.name} wrote in {_place()}, for good?", yes)
+    common.confirm(f"Erase all that {author.name} wrote in {place()}, for good?", yes)
     count = common.call(lambda app: app[Privacy].forget(common.guild(), author))
-    common.say(f"Forgot {author.name} in {_place()}: erased {counted(count, 'message')}, and opted them out.")
+    common.say(f"Forgot {author.name} in {place()}: erased {counted(count, 'message')}, and opted them out.")
     if author.id > 0 and not common.guild():
         common.tell("To forget them in a Discord server, run this again with --guild and the server's id.")
 
@@ -82,5 +67,6 @@ async def _to_forget(app: "App", who: str) -> "Author":
         raise
 
 
-def _place() -> str:
+def place() -> str:
+    """The guild in use, in words."""
     return f"guild {common.guild()}" if common.guild() else "the playground"

@@ -3,7 +3,6 @@
 import asyncio
 import heapq
 import random
-from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from alison.engines.wrtt.words import split
 from alison.errors import AlisonError
 from alison.services.app import App, Scope, Service
 from alison.services.consent import Consents
-from alison.services.imitation import DEMOS, Demo, Imitation, nothing_learned
+from alison.services.imitation import DEMOS, Demo, Imitation
 from alison.services.notes import Note, Notes
 from alison.store import authors, messages, stats
 from alison.store.records import Author, Selection, name_id
@@ -26,7 +25,8 @@ CHOICES = 4
 REAL, FAKE = "Real", "Fake"
 
 _COG, _JOINED, _STRUCK, _SCORE = "game", "joined", "struck:", "score:"
-_REGULARS, _MESSAGES_DRAWN, _LONGEST = 25, 200, 300
+_REGULARS, _LATEST = 25, 50_000
+_MESSAGES_DRAWN, _LONGEST = 200, 300
 
 
 @dataclass
@@ -72,11 +72,18 @@ class Games(Service):
             await self.notes.put(guild_id, _COG, Note(f"{_STRUCK}{message_id}", mark, member_id))
 
     async def who(self, scope: Scope, rng: random.Random | None = None) -> Round:
-        """An imitation of one of four regulars. Imported names, then demo personas, fill the places left."""
+        """An imitation of one of four who talk most of late. Imported names, then demo personas, fill empty places."""
         rng = rng or random.Random()
-        counts, known = await self._regulars(await self.app.select(scope))
-        if not counts:
-            raise nothing_learned(scope)
+        selection = await self.app.select(scope, personas=False)
+        async with self.store.read() as db:
+            counts = await stats.by_author(db, selection, LEAST_MESSAGES, _LATEST)
+            regulars = heapq.nlargest(_REGULARS, counts, key=lambda each: (each > 0, counts[each]))
+            known = await authors.by_ids(db, scope.guild_id, regulars)
+        if not known:
+            raise AlisonError(
+                f"This game needs someone with {LEAST_MESSAGES} messages that I may use here; "
+                "talk a while in a channel that an admin has enabled with `/admin learn`."
+            )
         drawn = [*rng.sample(known, len(known)), *map(Demo.named, rng.sample(DEMOS, len(DEMOS)))]
         by_name: dict[str, Author] = {}
         for author in sorted(drawn, key=lambda author: author.id < 0):
@@ -93,10 +100,11 @@ class Games(Service):
         rng = rng or random.Random()
         joined = frozenset(note.member_id for note in await self.notes.find(scope, _COG, key=_JOINED))
         selection = replace(await self.app.select(scope), authors=joined)
-        counts, known = await self._regulars(selection)
+        async with self.store.read() as db:
+            known = await authors.by_ids(db, scope.guild_id, joined)
         for speaker in rng.sample(known, len(known)):
             # Both are made before the coin is tossed, so that neither the wait nor the length gives it away.
-            real = await self._real(scope, replace(selection, authors=frozenset([speaker.id])), counts[speaker.id], rng)
+            real = await self._real(scope, replace(selection, authors=frozenset([speaker.id])), rng)
             if real and (fake := await self._fake(scope, speaker, rng, like=real.text)):
                 if rng.random() < 0.5:
                     return Round(real.text, speaker, [REAL, FAKE], 0, real)
@@ -155,18 +163,12 @@ class Games(Service):
                 totals[note.member_id] = Standing(new.name, old.right + new.right, old.played + new.played)
         return sorted(totals.values(), key=lambda each: (-each.right, each.played))
 
-    async def _regulars(self, selection: Selection) -> tuple[Mapping[int, int], list[Author]]:
-        """Those who wrote most, members before imported names, with their numbers of messages."""
-        async with self.store.read() as db:
-            counts = await stats.by_author(db, selection, LEAST_MESSAGES)
-            most = len(counts) if selection.authors is not None else _REGULARS
-            ids: Collection[int] = heapq.nlargest(most, counts, key=lambda each: (each > 0, counts[each]))
-            return counts, await authors.by_ids(db, selection.guild_id, ids)
-
-    async def _real(self, scope: Scope, theirs: Selection, count: int, rng: random.Random) -> Said | None:
+    async def _real(self, scope: Scope, theirs: Selection, rng: random.Random) -> Said | None:
         notes = await self.notes.find(scope, _COG, members=theirs.authors, prefix=_STRUCK)
         keys, marks = {note.key for note in notes}, {note.value for note in notes}
         async with self.store.read() as db:
+            if (count := await stats.count(db, theirs)) < LEAST_MESSAGES:
+                return None
             drawn = await stats.sample(db, theirs, _MESSAGES_DRAWN / count, rng.random())
         sayable = self.app[Imitation].sayable(scope)
         for said in rng.sample(drawn, len(drawn)):

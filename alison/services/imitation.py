@@ -9,6 +9,8 @@ from dataclasses import replace
 from importlib.resources import files
 
 from alison.engines import wrtt
+from alison.engines.wrtt.style import MAX_ABOUT_WORDS
+from alison.engines.wrtt.words import split
 from alison.errors import AlisonError
 from alison.services.app import Scope, Service
 from alison.services.archive import Archive, UnknownAuthorError
@@ -18,7 +20,8 @@ from alison.store import authors, messages
 from alison.store.records import NO_GUILD, PLAYGROUND, Author, Selection, name_id
 from alison.text import fold
 
-VOICES = Recipe(wrtt.Voice)
+NEWEST = 300_000
+VOICES = Recipe(wrtt.Voice, newest=NEWEST)
 DEMOS = ("captain", "goblin", "grandma")
 
 
@@ -88,7 +91,15 @@ class Imitation(Service):
             return attempt(accept=sayable)
 
         async with self.voices(scope, speakers) as voices:
-            return await asyncio.to_thread(lambda: [speak() for _ in range(count)])
+            try:
+                return await asyncio.to_thread(lambda: [speak() for _ in range(count)])
+            except wrtt.UnknownWordError:
+                # A full voice shrinks a little as messages are removed from it.
+                if max(map(len, voices)) < 0.7 * NEWEST or len(split(about or "")) > MAX_ABOUT_WORDS:
+                    raise
+                raise wrtt.UnknownWordError(
+                    f"That word is not in the newest {NEWEST:,} messages, which are all that I use; try another one."
+                ) from None
 
     def sayable(self, scope: Scope, about: str | None = None) -> Callable[[str], bool]:
         """The test that a text holds no blocked word. Raises if the topic that was asked for does."""

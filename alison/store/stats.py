@@ -12,7 +12,7 @@ from alison.store.tables import messages
 
 # Steps of the golden ratio around a circle spread a sample evenly, and fall in with no rhythm of the talk.
 _CIRCLE, _STEP = 2_147_483_647, 1_327_217_885
-_STRETCH = 40_000
+_STRETCH = 20_000
 # Given the bare column, SQLite would visit the whole table in the order of an index, which is several times slower.
 _AUTHOR = messages.c.author_id + 0
 
@@ -42,10 +42,11 @@ async def count_with_authors(db: Connection, selection: Selection) -> tuple[int,
     return written, writers
 
 
-async def by_author(db: Connection, selection: Selection, least: int = 1) -> dict[int, int]:
-    """The number of messages of each author who has at least so many."""
-    query = select(_AUTHOR.label("author"), func.count()).where(selected(selection)).group_by(literal_column("author"))
-    return dict((await db.execute(query.having(func.count() >= least))).all())
+async def by_author(db: Connection, selection: Selection, least: int, latest: int | None = None) -> dict[int, int]:
+    """The number of messages of each author who has at least so many, among all or among the latest stored."""
+    wrote = select(_AUTHOR.label("author")).where(selected(selection))
+    author = (wrote.order_by(messages.c.seq.desc()).limit(latest) if latest else wrote).subquery().c.author
+    return dict((await db.execute(select(author, func.count()).group_by(author).having(func.count() >= least))).all())
 
 
 async def by_period(db: Connection, selection: Selection, length: int, offset: int) -> dict[int | None, int]:

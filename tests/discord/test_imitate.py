@@ -129,3 +129,9 @@ async def test_a_conversation_takes_turns_and_either_speaker_can_delete_it(pond,
     assert pond.general.history() == []
     assert "two different" in text_of(await pond.newt.slash(pond.general, "conversation", member=pond.newt))
     assert "grandma and goblin" in text_of(await pond.newt.slash(pond.general, "conversation"))
+
+
+async def test_a_full_voice_does_not_claim_that_a_word_was_never_used(pond, seed, monkeypatch):
+    monkeypatch.setattr("alison.services.imitation.NEWEST", 30)
+    await seed(pond.guild.id, pond.general.id, pond.toad, chatter("soup", 30))
+    assert "not in the newest 30 messages" in text_of(await pond.newt.slash(pond.general, "imitate", about="moss"))

@@ -30,7 +30,7 @@ class NoGlyphError(AlisonError):
     """The fonts lack a character."""
 
 
-@functools.lru_cache(maxsize=48)
+@functools.lru_cache(maxsize=20)
 def _font(face: str, size: int, weight: int) -> ImageFont.FreeTypeFont:
     font = ImageFont.truetype(str(files("manimgx_fonts") / f"{face}[wght].ttf"), size)
     font.set_variation_by_axes([weight])
