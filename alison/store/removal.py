@@ -163,10 +163,14 @@ async def has_buried(db: Connection, guild_id: int) -> bool:
 
 async def buried(db: Connection, guild_id: int, ids: Sequence[int]) -> set[int]:
     """Those of the ids that are buried."""
+    here = select(tombstones.c.id).where(tombstones.c.guild_id == guild_id)
+    if len(few := set(await db.scalars(here.limit(len(ids))))) < len(ids):
+        return few.intersection(ids)
     found: set[int] = set()
     for chunk in _chunks(ids):
-        query = select(tombstones.c.id).where(tombstones.c.guild_id == guild_id, tombstones.c.id.in_(chunk))
-        found.update(await db.scalars(query))
+        # The driver keeps a prepared statement for each length of list, and a long one takes megabytes.
+        padded = chunk + chunk[-1:] * (-len(chunk) % 1000)
+        found.update(await db.scalars(here.where(tombstones.c.id.in_(padded))))
     return found
 
 

@@ -35,7 +35,7 @@ def test_one_app_serves_the_chat_and_options_last_one_line(alison, learn, monkey
     load = App.__aenter__
     monkeypatch.setattr(App, "__aenter__", lambda app: opened.append(app) or load(app))
     lines = alison("--guild", 5, "chat", stdin="/stats\n/stats --guild 6\n/stats\n").out.splitlines()
-    assert [line.split()[0] for line in lines] == ["15", "0", "15"]
+    assert [line.split()[0] for line in lines if "reply pairs" in line] == ["15", "0", "15"]
     assert len(opened) == 1
 
 

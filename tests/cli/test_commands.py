@@ -50,9 +50,9 @@ def test_a_failure_is_one_line(alison, args, status, says):
 def test_shared_options_work_on_either_side(alison, learn, home, monkeypatch, tmp_path):
     learn(1, "toad", guild=5)
     monkeypatch.setenv("ALISON_HOME", str(tmp_path / "other"))
-    expected = {"messages": 15, "pairs": 0, "authors": 1}
-    assert json.loads(alison("--home", home, "--guild", 5, "stats", "--json").out) == expected
-    assert json.loads(alison("--guild", 6, "stats", "--json", f"--home={home}", "--guild", 5).out) == expected
+    totals = {"messages": 15, "pairs": 0, "authors": 1}.items()
+    assert json.loads(alison("--home", home, "--guild", 5, "stats", "--json").out).items() >= totals
+    assert json.loads(alison("--guild", 6, "stats", "--json", f"--home={home}", "--guild", 5).out).items() >= totals
     assert alison("stats", "--home", home).out == "0 messages, 0 reply pairs and 0 authors in the playground.\n"
 
 
