@@ -16,6 +16,7 @@ from alison.services.ratings import Rating, Ratings
 from alison.text import clean
 
 NAME = "confidence"
+EMPTY, FOREIGN = "no words", "not English"
 FOLDED = "folded.json"
 """All that a guild's model holds: the time up to which its ratings count. What they change is worked out from those
 that still exist and may be used in the scope, so removing one takes effect in the next answer."""
@@ -30,7 +31,7 @@ class Assessment(NamedTuple):
     words: list[tuple[str, float]]
     """Each word with its score in the dictionary."""
     unscored: str | None = None
-    """Why the score is only a placeholder: "empty" or "not English"."""
+    """Why the score is only a placeholder: EMPTY or FOREIGN."""
 
 
 class Explanation(NamedTuple):
@@ -93,11 +94,12 @@ def _read_time(folder: Path) -> int:
 @lru_cache(maxsize=16)
 def crowd_of(scorer: Scorer, ratings: tuple[Rating, ...]) -> Crowd:
     """What these ratings change."""
-    by_sentence = defaultdict(list)
+    by_sentence: defaultdict[tuple[str, ...], dict[int, int]] = defaultdict(dict)
     for rating in ratings:
-        by_sentence[tuple(split(rating.text))].append(rating.value)
+        by_sentence[tuple(split(rating.text))][rating.member_id] = rating.value
     before = scorer.scores(list(by_sentence))
-    return Crowd(Rated(*sentence, score) for sentence, score in zip(by_sentence.items(), before, strict=True))
+    rated = zip(by_sentence.items(), before, strict=True)
+    return Crowd(Rated(tokens, [*values.values()], score) for (tokens, values), score in rated)
 
 
 def _score(scorer: Scorer, crowd: Crowd, texts: Sequence[str]) -> list[float | None]:
@@ -112,8 +114,6 @@ def _assess(scorer: Scorer, crowd: Crowd, texts: Sequence[str], classic: bool) -
     tokens = [split(text) if fits else [] for text, fits in zip(prose, english, strict=True)]
     scores = [scorer.classic(each, crowd) for each in tokens] if classic else scorer.scores(tokens, crowd)
     return [
-        Assessment(score, scorer.words(each, crowd))
-        if each
-        else Assessment(NEUTRAL, [], "empty" if fits else "not English")
+        Assessment(score, scorer.words(each, crowd)) if each else Assessment(NEUTRAL, [], EMPTY if fits else FOREIGN)
         for each, score, fits in zip(tokens, scores, english, strict=True)
     ]

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from alison.engines.confidence.words import split
 from alison.errors import AlisonError
 from alison.services.app import Scope, Service
 from alison.services.consent import UNASKED, Consents, starting_times
@@ -14,8 +13,9 @@ from alison.text import clean
 LONGEST = 300
 """The most characters in a sentence that can be rated."""
 
+GONE = "That sentence has been changed or withdrawn, so it can no longer be rated."
+
 _COG = "confidence"
-_GONE = "That sentence has been changed or withdrawn, so it can no longer be rated."
 
 
 class Rating(NamedTuple):
@@ -64,10 +64,10 @@ class Ratings(Service):
                 or await removal.buried(db, guild_id, [sentence.id, name_id(text)])
                 or any((sentence.time or 0) <= made and match.covers(sentence) for match, made in purges)
             ):
-                raise AlisonError(_GONE)
+                raise AlisonError(GONE)
             # A note is used only where its channel is known.
             await guilds.save_channels(db, guild_id, [Channel(sentence.channel_id, channel_name)])
-        key, kept = f"rating:{-name_id(' '.join(split(text))):x}", {"text": text, "rating": value, "time": now()}
+        key, kept = f"rating:{-name_id(text):x}", {"text": text, "rating": value, "time": now()}
         source = (sentence.channel_id, sentence.thread_id, sentence.id, sentence.author_id)
         await self.app[Notes].put(guild_id, _COG, Note(key, kept, member_id, *source))
         return [note.value["rating"] for note in await self.app[Notes].find(scope, _COG, key=key)]

@@ -10,7 +10,6 @@ import numpy as np
 NEUTRAL = 3.0
 FILE = "dictionary.npz"
 
-_BYTES = ("scores", "sources", "numbers")
 _STEPS = 50
 """Scores are stored in fiftieths, which fit a byte."""
 
@@ -45,8 +44,8 @@ class Dictionary:
     def __init__(self, folder: Path) -> None:
         with np.load(folder / FILE) as arrays:
             self.words: list[str] = arrays["words"].tobytes().decode().split("\n")
-            self._scores, self._sources, self._numbers = (arrays[name].tobytes() for name in _BYTES)
-            self._origins = arrays["origins"]
+            self._scores: bytes = arrays["scores"].tobytes()
+            self._sources, self._numbers, self._origins = arrays["sources"], arrays["numbers"], arrays["origins"]
         self.rows = dict(zip(self.words, range(len(self.words)), strict=True))
 
     @classmethod
@@ -54,13 +53,13 @@ class Dictionary:
         """Write the entries to the folder, and open them."""
         ordered = dict(sorted({**entries, "": Entry()}.items()))
         rows = {word: row for row, word in enumerate(ordered)}
-        columns = [(round(each.score * _STEPS), each.source, min(each.number, 255)) for each in ordered.values()]
-        scores, sources, numbers = np.array(columns, np.uint8).T.copy()
+        columns = [(round(each.score * _STEPS), each.source, each.number) for each in ordered.values()]
+        scores, sources, numbers = np.array(columns, np.uint16).T.copy()
         np.savez_compressed(
             folder / FILE,
             words=np.frombuffer("\n".join(ordered).encode(), np.uint8),
-            scores=scores,
-            sources=sources,
+            scores=scores.astype(np.uint8),
+            sources=sources.astype(np.uint8),
             numbers=numbers,
             origins=np.array([rows[each.origin] for each in ordered.values()], np.uint32),
         )
@@ -73,4 +72,5 @@ class Dictionary:
     def entry(self, word: str) -> Entry:
         """A word's score, with how it came by it."""
         row = self.rows.get(word, 0)
-        return Entry(self.score(word), Source(self._sources[row]), self._numbers[row], self.words[self._origins[row]])
+        origin = self.words[self._origins[row]]
+        return Entry(self.score(word), Source(self._sources[row]), int(self._numbers[row]), origin)

@@ -39,7 +39,7 @@ def rebuild(build: Build) -> str:
     """Build the dictionary and the network. Options: `vectors`, a spaCy pipeline's name or folder, and `epochs`."""
     if unknown := build.settings.keys() - {"vectors", "epochs"}:
         raise AlisonError(f"confidence has no option called {min(unknown)}; it has vectors and epochs.")
-    epochs = build.settings.get("epochs", "24")
+    epochs = build.settings.get("epochs", "30")
     if not (epochs.isdecimal() and int(epochs)):
         raise AlisonError("epochs must be a whole number above 0.")
     places = (build.data / "pei.train.tsv", build.data / "confidence" / "pei.train.tsv")

@@ -8,39 +8,22 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from alison.engines.confidence import NEUTRAL, Dictionary
 from alison.engines.confidence.scoring import NETWORK
 from alison.progress import Progress
 from alison.training.confidence.network import CUES, WIDTH, Reader, export
+from alison.training.confidence.polarity import kindred, polarity_of
 from alison.training.confidence.resources import Vectors
+from alison.training.confidence.sentences import Traits
 from alison.training.confidence.varying import Example, Variations
 
 _READERS = 3
 _BATCH = 32
 _OWN_FEATURES_FROM = 4
-"""A word seen this often learns features of its own, on top of its vector's."""
-_HIDING = 0.04
-_NEUTRAL_WORDS = 8000
-
-
-def polarity_of(table: Tensor, rows: Mapping[str, int], known: Mapping[str, float], common: Sequence[str]) -> Tensor:
-    """Every row's polarity, as read from its vector by a probe that learns from the known ones."""
-    targets = {word: 0.0 for word in common[:_NEUTRAL_WORDS]} | dict(known)
-    targets = {word: value for word, value in targets.items() if word in rows and table[rows[word]].any()}
-    taught, values = torch.tensor([rows[word] for word in targets]), torch.tensor([*targets.values()]).clamp(-1, 1)
-    probe = nn.Sequential(nn.Dropout(0.15), nn.Linear(table.shape[1], 128), nn.ReLU(), nn.Linear(128, 1, bias=False))
-    optimiser = torch.optim.AdamW(probe.parameters(), 2e-3, weight_decay=0.1, fused=True)
-    for _ in range(10):
-        for batch in torch.randperm(len(taught)).split(128):
-            optimiser.zero_grad()
-            functional.mse_loss(probe(table[taught[batch]])[:, 0], values[batch]).backward()  # type: ignore[no-untyped-call]
-            optimiser.step()
-    with torch.no_grad():
-        polarity: Tensor = probe.eval()(table)[:, 0].clamp(-1, 1) * table.any(1)
-    polarity[taught] = (2 * polarity[taught] + values) / 3
-    return polarity
+"""A word seen this often, or that has no vector, learns features of its own."""
+_HIDING = 0.02
+_TOPICAL = slice(300, 40_000)
 
 
 class _Features(nn.Module):
@@ -51,16 +34,18 @@ class _Features(nn.Module):
         self.table, self.fixed = table, fixed
         self.places = torch.zeros(len(table), dtype=torch.long)
         self.places[list(frequent)] = torch.arange(1, len(frequent) + 1)
-        self.project = nn.Sequential(nn.Dropout(0.25), nn.Linear(table.shape[1], WIDTH, bias=False))
+        self.project = nn.Sequential(nn.Dropout(0.2), nn.Linear(table.shape[1], WIDTH, bias=False))
         self.own = nn.Embedding(len(frequent) + 1, WIDTH, padding_idx=0)
         nn.init.zeros_(self.own.weight)
 
     def forward(self, codes: Tensor) -> Tensor:
-        own, fixed = self.own(self.places[codes]), self.fixed[codes]
+        learned, fixed = self.project(self.table[codes]) + self.own(self.places[codes]), self.fixed[codes]
         if self.training:
             # The dictionary has seen these very sentences, so it is less telling in use than it looks here.
-            fixed = fixed + torch.randn_like(fixed) * torch.tensor([0.6, 0.3])
-        return torch.cat([self.project(self.table[codes]) + own, fixed], -1)
+            fixed = fixed + torch.randn_like(fixed) * torch.tensor([0.5, 0.15])
+            # Now and then a loaded word is known by its polarity alone, as an unfamiliar one will be.
+            learned = learned * (torch.rand(codes.shape) > 0.15 * self.fixed[codes][..., 1].abs())[..., None]
+        return torch.cat([learned, fixed], -1)
 
 
 def _batches(examples: Sequence[Example], rows: Mapping[str, int], rng: random.Random) -> Iterator[list[Tensor]]:
@@ -80,7 +65,7 @@ def fit(
     dictionary: Dictionary,
     vectors: Vectors,
     polarities: Mapping[str, float],
-    traits: Mapping[tuple[int, str], Sequence[str]],
+    traits: Traits,
     *,
     out: Path,
     epochs: int,
@@ -99,10 +84,15 @@ def fit(
     for kind, cue in enumerate(CUES, 1):
         cues[[rows[word] for word in cue.split() if word in rows]] = kind
     counts = Counter(rows[word] for example in examples for word in example.words if word in rows)
-    features = _Features(table, fixed, [row for row, count in counts.items() if count >= _OWN_FEATURES_FROM])
+    frequent = [row for row, count in counts.items() if count >= _OWN_FEATURES_FROM or not table[row].any()]
+    features = _Features(table, fixed, frequent)
     readers = nn.ModuleList(Reader() for _ in range(_READERS))
     loads = polarity.tolist()
-    variations = Variations(traits, lambda word: loads[rows.get(word, 0)], rng)
+    topical = [word for word in list(vectors)[_TOPICAL] if word in rows and not cues[rows[word]]]
+    topical = [word for word in topical if abs(loads[rows[word]]) < 0.2 and counts[rows[word]] < 12]
+    variations = Variations(
+        traits, kindred(traits, table, rows, polarity), lambda word: loads[rows.get(word, 0)], topical, rng
+    )
     optimiser = torch.optim.AdamW([*features.parameters(), *readers.parameters()], weight_decay=0.05, fused=True)
     for epoch in range(epochs):
         progress("Training the network", epoch, epochs)
@@ -110,7 +100,7 @@ def fit(
         for codes, ratings, weights in _batches(variations.of(examples), rows, rng):
             optimiser.zero_grad()
             seen = features(codes)
-            scores = torch.stack([reader(functional.dropout(seen, 0.1), cues[codes]) for reader in readers])
+            scores = torch.stack([reader(seen, cues[codes]) for reader in readers])
             ((scores - ratings).square() * weights).sum().div(_BATCH).backward()  # type: ignore[no-untyped-call]
             nn.utils.clip_grad_norm_(optimiser.param_groups[0]["params"], 3, foreach=True)
             optimiser.step()

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from alison.errors import AlisonError
 
+Traits = dict[tuple[int, str], list[str]]
+"""Words that praise (1) or belittle (-1), by sign and by the part that they play."""
+
 _OWN = files("alison.data") / "confidence"
 
 
@@ -37,8 +40,16 @@ def rated() -> list[Sentence]:
     return [sentence for name in names for sentence in read(_OWN / "rated" / name)]
 
 
-def traits() -> dict[tuple[int, str], list[str]]:
-    """Words that praise (1) or belittle (-1), by sign and by the part that they play."""
-    lines = (_OWN / "traits.txt").read_text(encoding="utf-8").splitlines()
-    parts = [line.partition(":") for line in lines if not line.startswith("#")]
-    return {(1 if name[0] == "+" else -1, name[2:]): words.split() for name, _, words in parts}
+def traits() -> Traits:
+    """ALISON's own lists of traits."""
+    return {(sign, part.removesuffix(":")): words for sign, (part, *words) in _signed("traits.txt")}
+
+
+def frames() -> list[tuple[int, list[str]]]:
+    """Sentences with gaps for traits: 1 if praise makes one a boast, -1 if it makes it self-doubt, and else 0."""
+    return _signed("frames.txt")
+
+
+def _signed(name: str) -> list[tuple[int, list[str]]]:
+    lines = map(str.split, (_OWN / name).read_text(encoding="utf-8").splitlines())
+    return [("-=+".index(sign) - 1, words) for sign, *words in lines if sign != "#"]
