@@ -131,6 +131,8 @@ async def beside_a_bot(path: Path, home: Path) -> Run:
         guild = discord.add_guild()
         newt, lines, asked = discord.add_member(guild, "newt"), itertools.cycle(chatter("soup")), []
         await discord.slash("admin learn", channel=guild.general, enabled=True)
+        # As in any real guild, something has been deleted, so each message must be checked against that.
+        discord.delete(discord.say(guild.general, newt, "never mind"))
         importing = asyncio.ensure_future(asyncio.to_thread(ours, path, home, guild.id))
         while not (await asyncio.wait([importing], timeout=0.25))[0]:
             discord.say(guild.general, newt, next(lines))

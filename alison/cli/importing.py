@@ -1,5 +1,6 @@
 """Learning from files."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -35,16 +36,11 @@ def import_files(
     """Learn from chat exports and text files."""
     from alison.services.importing import Importing, Options, total
 
-    with common.progress() as bars:
-        bar = bars.add_task("Importing")
-        reports = common.call(
-            lambda app: app[Importing].run(
-                common.guild(),
-                [path.expanduser() for path in paths],
-                Options(persona, share, direct=direct, all_guilds=all_guilds),
-                lambda _, done, size: bars.update(bar, completed=done, total=size or None),
-            )
-        )
+    options = Options(persona, share, direct=direct, all_guilds=all_guilds)
+    # A shell expands ~, but the chat does not. Path.expanduser would fail on a file that is called ~name.
+    wanted = [Path(os.path.expanduser(path)) for path in paths]  # noqa: PTH111
+    with common.stages() as progress:
+        reports = common.call(lambda app: app[Importing].run(common.guild(), wanted, options, progress))
     told = set()
     for report in reports:
         if report.format:
@@ -61,7 +57,7 @@ def import_files(
 
 @personas.command("list")
 def list_personas(as_json: common.Json = False) -> None:
-    """List the personas, and the imported names that belong to no member."""
+    """List personas, and imported names without a member."""
     from alison.services.personas import Personas
 
     voices = common.call(lambda app: app[Personas].listing(common.guild()))
@@ -91,7 +87,7 @@ def attach(
     member: Annotated[str, typer.Argument(metavar="MEMBER", help="A Discord user id, or a stored member's name.")],
     yes: common.Yes = False,
 ) -> None:
-    """Make an imported name's messages a member's own, in later imports too."""
+    """Make an imported name's messages a member's own."""
     from alison.services.archive import Archive
     from alison.services.personas import Personas
     from alison.store.records import Author

@@ -21,6 +21,7 @@ LONGEST_LINE = 4_000_000
 MOST_UNPACKED = 250
 """How many times its packed size a file may be, once it is past `_ALWAYS_UNPACKED`."""
 _ALWAYS_UNPACKED = 50_000_000
+_TOO_PACKED = f"unpacks to over {MOST_UNPACKED} times its size; unpack it yourself."
 _BLOCK = 1 << 17
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
@@ -78,7 +79,7 @@ class File:
                     block += piece
                     total += len(piece)
                     if total > max(_ALWAYS_UNPACKED, MOST_UNPACKED * self.packed_size) and self.packed_size:
-                        raise BrokenError(f"unpacks to over {MOST_UNPACKED} times its size; unpack it yourself.")
+                        raise BrokenError(_TOO_PACKED)
                     if len(block) == _BLOCK:
                         self.done = raw.tell() if self.size else 0
                         yield block
@@ -170,6 +171,10 @@ def _unzipped(path: Path, opened: ExitStack, *, lenient: bool = False) -> list[F
         if isinstance(error, OSError):
             raise
         raise RefusedError("is a zip that is cut short or damaged; get a whole copy.") from error
+    if sum(each.file_size for each in archive.infolist()) > max(_ALWAYS_UNPACKED, MOST_UNPACKED * size):
+        if lenient:
+            return itself
+        raise RefusedError(_TOO_PACKED)
     members = {PurePosixPath(each.filename.replace("\\", "/").lstrip("/")): each for each in archive.infolist()}
     if PurePosixPath("[Content_Types].xml") in members or PurePosixPath("mimetype") in members:
         return itself  # An office document or an e-book.

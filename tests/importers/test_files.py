@@ -79,6 +79,15 @@ def test_limits(read, monkeypatch):
         read(gzip.compress((b"spam " * 300 + b"\n") * 3000))
 
 
+def test_a_zip_is_measured_as_a_whole(read, monkeypatch):
+    monkeypatch.setattr(files, "_ALWAYS_UNPACKED", 1_000_000)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in "abc":
+            archive.writestr(name, "a" * 900_000)
+    with pytest.raises(RefusedError, match="250 times"):
+        read(packed.getvalue())
+
+
 def test_folders_and_zips_are_listed_in_natural_order_without_clutter(tmp_path):
     names = ["a.txt", "a [part 2].txt", "a [part 10].txt", "sub/b.txt"]
     clutter = [".DS_Store", "__MACOSX/a.txt", "a.html_Files/style.css"]
