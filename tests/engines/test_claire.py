@@ -128,9 +128,7 @@ def test_it_neither_echoes_nor_repeats_nor_says_what_is_vetoed(matcher):
     assert not said[2][1]
 
 
-def test_whoever_was_addressed_is_left_out(matcher):
-    assert say(Pool.of([("kettle", "vimzo, try descaling")]), "kettle", matcher) == "try descaling"
-    assert say(Pool.of([("kettle", "well, try descaling")]), "kettle", matcher) == "well, try descaling"
+def test_whoever_was_addressed_is_left_out():
     pool = Pool.of([("kettle", "newt: try descaling"), ("soup", "@newt add salt"), ("when", "at 10:30 sharp")])
     assert [say(pool, each) for each in ("kettle", "soup", "when")] == ["try descaling", "add salt", "at 10:30 sharp"]
 

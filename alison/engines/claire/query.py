@@ -72,12 +72,6 @@ class Query:
             scores += _CONTEXT_FIT * (self._matcher.scores(self._previous, replies) - scores)
         return scores
 
-    def unaddressed(self, reply: str) -> str:
-        """A reply without the name that it opens with, as far as a name can be told from an English word."""
-        name, comma, rest = reply.partition(", ")
-        named = self._matcher and comma and name.isalnum() and self._general.keys().isdisjoint(stems(name))
-        return rest if named and self._own.isdisjoint(stems(name)) else reply
-
     def strays(self, reply: str) -> float:
         """How much a reply brings in that is particular and was not asked about, which is how most fail."""
         if self._matcher is None:

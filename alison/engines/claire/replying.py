@@ -69,7 +69,7 @@ def reply(
     trust = query.trust(closeness)
     priors = (_CLOSENESS + _JARGON * query.jargon) * closeness + _TRUST * trust - _CROWDING * _crowding(hits)
     best = _shortlist(hits, _worth(query, hits.texts) + priors)
-    tree = Tree([query.unaddressed(hits.texts[at]) for at in best])
+    tree = Tree([hits.texts[at] for at in best])
     drafts = [*tree.pieces(), *tree.crossings(rng)]
     priors, trust = priors[best].tolist(), trust[best].tolist()
     merits = [
