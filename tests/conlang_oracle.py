@@ -34,7 +34,7 @@ def random_settings(rng):
     parts = rng.randint(4, 16)
     return {
         "seed": rng.randrange(10**6),
-        "link_types": rng.randint(1, parts),
+        "link_types": rng.randint(1 + parts // 4, parts),
         "link_exponent": rng.uniform(0, 1.5),
         "arity": rng.randint(2, 5),
         "arity_exponent": rng.uniform(-0.5, 1),

@@ -10,10 +10,10 @@ from alison.engines.conlang.corpus import Corpus
 from alison.engines.conlang.diagram import diagram
 from alison.engines.conlang.grading import grade_classes, grade_links, grade_sentences
 from alison.engines.conlang.grammar import Disjunct, Link
-from alison.engines.conlang.invention import invent
+from alison.engines.conlang.invention import _choose, invent
 from alison.engines.conlang.listing import every_sentence
 from alison.engines.conlang.parsing import Parser
-from alison.engines.conlang.settings import CLASSIC, settle
+from alison.engines.conlang.settings import settle
 from alison.errors import AlisonError
 from alison.services.conlang.folders import Language, create
 from alison.text import Blocklist
@@ -175,7 +175,15 @@ def test_a_seed_decides_everything_but_blocked_words(usual):
     assert made(seed=2) == usual
     word = next(iter(usual.grammar.words))
     assert word not in invent(settle({"seed": 2}), Blocklist([word])).grammar.words
-    assert len(made(**CLASSIC).grammar.classes) == 11
+
+
+@pytest.mark.parametrize("given", [{"link_types": 1}, {"arity_exponent": 5}, {"classes": 30, "parts_of_speech": 6}])
+def test_other_sizes_give_way_to_those_that_are_asked_for(given):
+    settings = settle(given)
+    syntax = _choose(settings, [1] * settings.classes, random.Random(0))[0]
+    used = {name for part in syntax.parts.values() for left, _ in part for name in left}
+    assert len(used - set(syntax.walls)) == settings.link_types
+    assert settle({"vocabulary": 500}, classic=True).classes == 10
 
 
 @pytest.mark.parametrize(

@@ -73,9 +73,9 @@ class Settings:
         return self.longest - bool(self.enders)
 
 
-CLASSIC: dict[str, Any] = {
+_CLASSIC: dict[str, Any] = {
     "link_types": 6,
-    "link_exponent": 1,
+    "link_exponent": 1.0,
     "arity_exponent": 0.5,
     "disjuncts": 20,
     "parts_of_speech": 10,
@@ -89,12 +89,15 @@ CLASSIC: dict[str, Any] = {
 """Where the defaults of OpenCog's generator differ from ours."""
 
 
-def settle(given: Mapping[str, Any]) -> Settings:
+def settle(given: Mapping[str, Any], *, classic: bool = False) -> Settings:
     """Check what was given, and fit the sizes that were not given to it."""
     values = {name.replace("-", "_"): _checked(name.replace("-", "_"), value) for name, value in given.items()}
+    if classic:
+        values = {k: v for k, v in _CLASSIC.items() if not (k == "synonyms" and values.get("vocabulary"))} | values
     usual, fit = Settings(), values.setdefault
     words = values.get("vocabulary", 0)
-    parts = values.get("parts_of_speech", max(values.get("link_types", 0), usual.parts_of_speech))
+    links = values.get("link_types", usual.link_types)
+    parts = values.get("parts_of_speech", max(links, min(4 * links, usual.parts_of_speech)))
     needed = max(
         math.ceil(words / values.get("synonyms", MOST_WORDS)),
         math.ceil(values.get("parts_of_speech", 1) / values.get("class_parts", math.inf)),
@@ -104,7 +107,8 @@ def settle(given: Mapping[str, Any]) -> Settings:
     natural = parts if values.get("class_parts") == 1 else parts * 5 // 4
     classes = fit("classes", max(needed, min(natural, math.ceil(words / 2) or natural)))
     parts = fit("parts_of_speech", math.ceil(classes * 0.8) if values.get("class_parts") != 1 else classes)
-    fit("class_parts", max(usual.class_parts, math.ceil(parts / classes)))
+    roomy = next((most for most in range(1, parts) if _subsets(parts, most) >= 2 * classes), parts)
+    fit("class_parts", max(usual.class_parts, math.ceil(parts / classes), roomy))
     fit("link_types", min(math.ceil(parts * min(values.get("disjuncts", usual.disjuncts) / 3, 0.75)), 100))
     fit("root_classes", min(usual.root_classes, classes))
     fit("synonyms", math.ceil(2 * words / classes) if words else usual.synonyms)
@@ -149,8 +153,11 @@ def _checked(name: str, value: Any) -> Any:
     raise AlisonError(f"{name} must be {wanted}, not {value!r}.")
 
 
+def _subsets(parts: int, most: int) -> int:
+    return sum(math.comb(parts, size) for size in range(1, most + 1))
+
+
 def _contradictions(s: Settings) -> list[tuple[bool, str]]:
-    different = sum(math.comb(s.parts_of_speech, size) for size in range(1, s.class_parts + 1))
     return [
         (s.shortest > s.longest, "shortest ({shortest}) is above longest ({longest}); swap them."),
         (s.room < 2, "A link needs two words, and longest ({longest}) leaves no room for them; raise it."),
@@ -164,7 +171,7 @@ def _contradictions(s: Settings) -> list[tuple[bool, str]]:
             "{classes} classes cannot hold {parts_of_speech} parts of speech; raise classes or class_parts.",
         ),
         (
-            s.classes > different,
+            s.classes > _subsets(s.parts_of_speech, s.class_parts),
             "There are too few parts of speech for {classes} different classes; raise parts_of_speech or class_parts.",
         ),
         (s.root_classes > s.classes, "root_classes ({root_classes}) is above classes ({classes}); lower it."),

@@ -127,6 +127,8 @@ class _Growth:
             roots.insert(0, (walls[0], fewest))
         closing = min(max(round(total * s.cycles), s.cycles > 0), len(branches) // 2) if most > 2 else 0
         plan = [*roots, *(("", arity) for arity in branches[closing:])]
+        # Spare leaves give way until every link type can have a head.
+        plan += [("", 2)] * min(s.link_types - sum(arity - 1 for _, arity in plan), leaves - s.link_types)
         wanted = self.links(sum(arity - 1 for _, arity in plan))
         rooted: dict[str, list[Disjunct]] = {wall: [] for wall in walls}
         others: list[Disjunct] = []

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from alison.engines.conlang import dictionary
-from alison.engines.conlang.settings import CLASSIC, Settings, settle
+from alison.engines.conlang.settings import Settings, settle
 from alison.errors import AlisonError
 
 if TYPE_CHECKING:
@@ -51,8 +51,8 @@ def create(
     """Invent a language in a new or empty folder. The flags override the file."""
     from alison.engines.conlang.invention import invent
 
-    given = {"seed": secrets.randbelow(10**9)} | (CLASSIC if classic else {}) | (_read_settings(file) if file else {})
-    settings = settle(given | dict(flags))
+    given = {"seed": secrets.randbelow(10**9)} | (_read_settings(file) if file else {})
+    settings = settle(given | dict(flags), classic=classic)
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise AlisonError(f"{folder} exists already, and is left as it is; choose a new folder.")
