@@ -45,6 +45,12 @@ class Server:
         return self.discord.add_member(self.guild, "newcomer")
 
 
+def corpus(data: Path) -> list[dict[str, Any]]:
+    """The chat corpus's messages."""
+    with gzip.open(data / "chat/ubuntu-irc.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
 def cpu_seconds(bot: Bot) -> float:
     """Every thread's time, in the kernel too."""
     return float(sum(psutil.Process(bot.process.pid).cpu_times()[:2]))
@@ -129,8 +135,7 @@ def main() -> None:
     parser.add_argument("--messages", type=int, help="use only this many messages")
     parser.add_argument("--seconds", type=int, default=30, help="how long to time commands for")
     arguments = parser.parse_args()
-    with gzip.open(arguments.data / "chat/ubuntu-irc.jsonl.gz", "rt", encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines][: arguments.messages]
+    rows = corpus(arguments.data)[: arguments.messages]
     # The stand-in holds every message, and its own collections would be timed as the bot's delay.
     gc.disable()
     rates = []

@@ -1,6 +1,7 @@
 """Runs the bot until it is told to stop."""
 
 import asyncio
+import ctypes
 import gc
 import logging
 import signal
@@ -20,6 +21,7 @@ from alison.store.records import NO_GUILD, now
 log = logging.getLogger(__name__)
 
 _PORTAL = "https://discord.com/developers/applications"
+_M_ARENA_MAX = -8
 _DAY = 86_400_000
 _FREE_LOGINS = 100
 _PAUSE = 300
@@ -34,6 +36,10 @@ async def run(config: Config) -> None:
     _log_to_stderr(config.log_level)
     # A thread that is building a voice must hand the interpreter back promptly.
     sys.setswitchinterval(0.0005)
+    if sys.platform == "linux":
+        # glibc gives each thread a heap of its own, where what one build freed is of no use to the next.
+        with suppress(AttributeError):
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     stop = asyncio.Event()
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -84,6 +84,11 @@ class Cache(Service):
             finally:
                 self._account(key, entry)
 
+    def ready(self, recipe: Recipe[D], selection: Selection) -> bool:
+        """Whether the value has been built."""
+        entry = self._entries.get((recipe, selection))
+        return entry is not None and entry.value is not None
+
     def drop(self, guild_id: int) -> None:
         """Let go of all that was derived from a guild."""
         for key in [key for key in self._entries if key[1].guild_id == guild_id]:  # type: ignore[index]

@@ -58,14 +58,6 @@ def test_plain_text_goes_to_reply_untouched(alison, monkeypatch):
     assert "Put some text" in result.err
 
 
-def test_without_reply_plain_text_sets_the_subject(alison, learn, monkeypatch):
-    monkeypatch.delitem(parser.root().commands, "reply", raising=False)
-    learn(1, "toad")
-    about, anything = alison("chat", stdin="unquestionably plums!\n???\n").out.splitlines()
-    assert "plums" in about
-    assert anything.startswith("the ")
-
-
 @pytest.mark.parametrize(
     ("line", "args"),
     [

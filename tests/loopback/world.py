@@ -13,7 +13,7 @@ EPOCH_MS = 1_420_070_400_000
 JOINED = "2020-01-01T00:00:00+00:00"
 TEXT, DM, CATEGORY, PUBLIC_THREAD, PRIVATE_THREAD, FORUM = 0, 1, 4, 11, 12, 15
 EPHEMERAL, LOADING = 1 << 6, 1 << 7
-ORDINARY = Permissions(274878024704).value | Permissions(use_application_commands=True, add_reactions=True).value
+ORDINARY = Permissions(274878024768).value | Permissions(use_application_commands=True, add_reactions=True).value
 
 _serial = itertools.count()
 
