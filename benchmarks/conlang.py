@@ -1,6 +1,8 @@
 """Artificial languages beside link-grammar's parser and generator: python -m benchmarks.conlang [PART...]"""
 
 import argparse
+import gzip
+import json
 import os
 import random
 import statistics
@@ -98,15 +100,31 @@ def learners(scratch: Path) -> None:
         print(f"{name}, {size:,} sentences:", ", ".join(f"{key} {mean:.1%}" for key, mean in means.items()))
 
 
+def variety(data: Path) -> None:
+    """What the strictest WRTT costs on real chat: the share of 40 imitations that differ, for 50-message voices."""
+    by_author = defaultdict(list)
+    with gzip.open(data / "chat/ubuntu-irc.jsonl.gz", "rt", encoding="utf-8") as file:
+        for message in map(json.loads, file):
+            by_author[message["author"]].append(message["text"])
+    voices = [texts[:50] for name, texts in by_author.items() if len(texts) >= 50 and not name.endswith("_bot")]
+    for name in ("wrtt", "wrtt-context-3", "wrtt-no-backoff"):
+        rng = random.Random(0)
+        different = statistics.fmean(len(set(TRAINERS[name](texts, rng).speak(40))) / 40 for texts in voices[:200])
+        print(f"{name} on chat: {different:.1%} of imitations differ")
+
+
 def main() -> None:
     """Run the parts that are named, or all."""
     parts = {part.__name__: part for part in (agreement, tightness, speed, learners)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}")
-    parser.add_argument("--data", help="ignored: the languages are made here")
+    parser.add_argument("--data", type=Path, help="the folder that holds chat/ubuntu-irc.jsonl.gz, for WRTT on chat")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        for name in parser.parse_args().parts or parts:
+        for name in arguments.parts or parts:
             parts[name](Path(scratch))
+    if arguments.data:
+        variety(arguments.data)
 
 
 if __name__ == "__main__":

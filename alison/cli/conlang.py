@@ -40,7 +40,7 @@ def _with_settings(command: Callable[..., None]) -> Callable[..., None]:
             metavar={int: "N", float: "X", str: "LIST"}.get(kind),
             help=f"{about} [default: {shown}]" if shown not in ("", None) and kind is not bool else about,
         )
-        annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
+        annotation = Annotated[kind | None, option]
         parameters.append(
             inspect.Parameter(setting.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
         )

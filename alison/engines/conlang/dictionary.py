@@ -37,7 +37,8 @@ def read(text: str) -> Grammar:
 class _Reader:
     def __init__(self, text: str) -> None:
         lines = enumerate(text.split("\n"), 1)
-        self.tokens = [(token, number) for number, line in lines for token in _TOKEN.findall(line) if token[0] != "%"]
+        found = ((token[0], number) for number, line in lines for token in _TOKEN.finditer(line))
+        self.tokens = [(token, number) for token, number in found if token[0] != "%"]
         self.tokens.reverse()
         self.line = 1
         self.macros: dict[str, Choices] = {}

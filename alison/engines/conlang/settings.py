@@ -130,7 +130,8 @@ def _checked(name: str, value: Any) -> Any:
 
         nearest = difflib.get_close_matches(name, list(known), 1, 0)[0]
         raise AlisonError(f"There is no setting called {name!r}; did you mean {nearest!r}?")
-    default, (low, high) = known[name].default, known[name].metadata["limits"]
+    default: Any = known[name].default
+    low, high = known[name].metadata["limits"]
     if name == "enders":
         marks = value.split() if isinstance(value, str) else value
         if isinstance(marks, list | tuple) and all(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alison.engines.conlang.grading import SentenceGrade, grade_sentences, share
-from alison.engines.conlang.plot import CHANCE, plot
+from alison.engines.conlang.plot import CHANCE, Lines, plot
 from alison.errors import AlisonError
 from alison.progress import Progress, quietly
 from alison.services.conlang.folders import Language
@@ -74,8 +74,10 @@ def save_plot(rows: Sequence[Row], path: Path) -> None:
     """Write the rows as a PNG. The chance line is the highest of any learner's."""
     sizes = list(dict.fromkeys(row.size for row in rows))
     learners = {name: [row for row in rows if row.learner == name] for name in (row.learner for row in rows)}
-    chance = {CHANCE: [max(row.grade.chance or 0 for row in rows if row.size == size) for size in sizes]}
-    panels = {
+    chance: dict[str, list[float | None]] = {
+        CHANCE: [max(row.grade.chance or 0 for row in rows if row.size == size) for size in sizes]
+    }
+    panels: dict[str, Lines] = {
         "Precision": {name: [row.grade.precision for row in own] for name, own in learners.items()} | chance,
         "Precision of new sentences": {
             name: [row.grade.new_precision for row in own] for name, own in learners.items()
