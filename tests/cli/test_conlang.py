@@ -97,6 +97,10 @@ def test_evaluate_gives_the_gold_full_marks(alison, folder, tmp_path):
     assert (sentences["precision"], sentences["novelty"], sentences["new_precision"]) == (1, 0, None)
     assert links["f1"] == words["f1"] == 1 > links["chance"] > words["chance"]
     assert alison(*command).out.splitlines()[1].split()[:4] == ["links", "100.0%", "100.0%", "100.0%"]
+    classes.write_text("Word,Class\n" + classes.read_text().replace("\t", ","))
+    assert records(alison(*command, "--json"))[1] == words
+    classes.write_text(classes.read_text().replace("\n", "\nstranger,1\n", 1))
+    assert "line 2 must be a word of this language" in alison(*command).err
 
 
 def test_the_commands_need_no_database(folder, home):

@@ -32,7 +32,9 @@ def showcase(seed: int, words: int, readable: bool, blocked: Blocklist) -> Showc
     drawn = list(Corpus(language.grammar, language.frequencies, _LENGTHS).gold(_DRAWN, np.random.default_rng(seed)))
     drawn.sort(key=lambda sentence: len(sentence.words) - len(set(sentence.words)))
     example = max(drawn, key=_interest)
-    sentences = list(dict.fromkeys(" ".join(sentence.words) for sentence in [example, *drawn]))[1 : _SHOWN + 1]
+    by_opening = {sentence.words[0]: sentence for sentence in reversed(drawn) if sentence.words != example.words}
+    varied = sorted(by_opening.values(), key=drawn.index) + drawn
+    sentences = list(dict.fromkeys(" ".join(sentence.words) for sentence in varied))[:_SHOWN]
     notes = [sense.removeprefix("class-") if sense != "ender" else "" for sense in example.senses]
     name = f"Language {seed}" if readable else max(example.words, key=len).capitalize()
     return Showcase(

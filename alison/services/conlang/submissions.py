@@ -1,5 +1,6 @@
 """Grades the files that an outside learner wrote."""
 
+import csv
 import json
 import random
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from alison.engines.conlang import grading
 from alison.engines.conlang.grading import Agreement, Pairs, SentenceGrade
 from alison.errors import AlisonError
 from alison.services.conlang.folders import Language, read_text
+
+_LONGEST_ROW = 100_000
 
 
 def grade_sentences(language: Language, path: Path, training: Path | None, seed: int) -> SentenceGrade:
@@ -35,15 +38,15 @@ def grade_links(language: Language, path: Path, gold: Path) -> Agreement:
 
 
 def grade_classes(language: Language, path: Path) -> Agreement:
-    """Grade lines of a word and its classes."""
+    """Grade lines of a word and its classes. A word that is left out has no class."""
     guess: dict[str, set[str]] = {}
-    for number, line in _lines(path):
-        word, *classes = [cell.strip() for cell in line.strip().split("\t")] if "\t" in line else line.split()
-        if not classes:
-            raise AlisonError(f"{path}: line {number} must be a word and its class, with a tab or a space between.")
-        guess.setdefault(word, set()).update(filter(None, classes))
-    if guess.keys().isdisjoint(language.grammar.words):
-        raise AlisonError(f"No line of {path} starts with a word of this language; put the word before its class.")
+    for at, (number, line) in enumerate(_lines(path)):
+        delimiter = next((mark for mark in "\t,;" if mark in line[1:]), " ")
+        word, *classes = [cell.strip() for cell in next(csv.reader([line[:_LONGEST_ROW].strip()], delimiter=delimiter))]
+        if word in language.grammar.words and any(classes) and len(line) <= _LONGEST_ROW:
+            guess.setdefault(word, set()).update(filter(None, classes))
+        elif at or word.lower() != "word":
+            raise AlisonError(f"{path}: line {number} must be a word of this language and then its class; correct it.")
     return grading.grade_classes(language.grammar, guess)
 
 
