@@ -137,7 +137,7 @@ def _shown(text: str, explanation: "Explanation") -> discord.Embed:
         return embed.add_field(
             name=f"In the dictionary: {explanation.entry.score:.2f}", value=_origin(explanation.entry)
         )
-    least = _NOTICEABLE * min(1, max(map(abs, explanation.effects.values())))
+    least = _NOTICEABLE * min(1, max(map(abs, explanation.effects.values()), default=0))
     for name, sign in (("Raised by", 1), ("Lowered by", -1)):
         ranked = sorted(explanation.effects.items(), key=lambda effect: -sign * effect[1])[:5]
         lines = [f"{escape(shorten(word, 30))} `{by:+.2f}`" for word, by in ranked if sign * by >= max(least, 0.005)]

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from alison.errors import AlisonError
 from alison.services.app import Scope, Service
-from alison.services.consent import UNASKED, Consents, starting_times
+from alison.services.consent import Consents, starting_times
 from alison.services.notes import Note, Notes
-from alison.store import confidence, guilds, removal
+from alison.services.privacy import NOTHING
+from alison.store import Connection, confidence, guilds, messages, removal
 from alison.store.records import Author, Channel, Message, name_id, now
 from alison.text import clean
 
@@ -56,14 +57,7 @@ class Ratings(Service):
         await self.app[Consents].require(guild_id, sentence.author_id)
         await self.app.writer.settle(guild_id)
         async with self.store.write() as db:
-            author = {(guild_id, sentence.author_id): Author(sentence.author_id, "", "")}
-            (since,) = (await starting_times(db, author)).values()
-            purges = await removal.past_purges(db, guild_id)
-            if (
-                (since != UNASKED and (sentence.time or 0) < since)
-                or await removal.buried(db, guild_id, [sentence.id, name_id(text)])
-                or any((sentence.time or 0) <= made and match.covers(sentence) for match, made in purges)
-            ):
+            if await _withdrawn(db, sentence._replace(text=text)):
                 raise AlisonError(GONE)
             # A note is used only where its channel is known.
             await guilds.save_channels(db, guild_id, [Channel(sentence.channel_id, channel_name)])
@@ -71,3 +65,16 @@ class Ratings(Service):
         source = (sentence.channel_id, sentence.thread_id, sentence.id, sentence.author_id)
         await self.app[Notes].put(guild_id, _COG, Note(key, kept, member_id, *source))
         return [note.value["rating"] for note in await self.app[Notes].find(scope, _COG, key=key)]
+
+
+async def _withdrawn(db: Connection, sentence: Message) -> bool:
+    """Whether a sentence was deleted, purged or opted out after it was scored, so that a button may not restore it."""
+    guild_id, time = sentence.guild_id, sentence.time or 0
+    (since,) = (await starting_times(db, {(guild_id, sentence.author_id): Author(sentence.author_id, "", "")})).values()
+    if time < since or await removal.buried(db, guild_id, [sentence.id, name_id(sentence.text)]):
+        return True
+    purges = [match for match, made in await removal.past_purges(db, guild_id) if time <= made]
+    # A purge's phrase is not kept, so only a message that is still stored is known not to have held it.
+    if NOTHING in purges and not await messages.get(db, guild_id, sentence.id):
+        return True
+    return any(match.covers(sentence) for match in purges)

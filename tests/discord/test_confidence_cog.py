@@ -31,6 +31,7 @@ async def test_awkward_input_gets_a_clear_answer(pond):
         "مرحبا كيف حالك اليوم": "English",
         "||secret||": "no words",
         "😎": "of 5",
+        "I am": "Nothing much",
     }.items():
         assert expected in text_of(await pond.newt.slash(pond.general, "confidence", text=text))
     long = await pond.newt.slash(pond.general, "confidence", text="I am the best. " * 400)

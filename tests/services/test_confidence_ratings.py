@@ -8,7 +8,7 @@ from alison.services.learning import Learning
 from alison.services.privacy import Privacy
 from alison.services.ratings import Ratings
 from alison.services.retraining import Retraining
-from alison.store.records import Author, Match
+from alison.store.records import Author, Match, Message
 
 GUILD, CHANNEL = 1, 10
 HERE = Scope(GUILD, frozenset({CHANNEL}))
@@ -78,3 +78,12 @@ async def test_opting_in_again_does_not_make_old_sentences_ratable(app, rated):
     await app[Privacy].opt_in(GUILD, NEWT)
     with pytest.raises(AlisonError, match="withdrawn"):
         await app[Ratings].rate(HERE, message, "general", TOAD.id, 1)
+
+
+async def test_a_typed_sentence_cannot_be_rated_back_after_a_purge_of_its_phrase(app):
+    typed = Message(GUILD, 99, CHANNEL, None, NEWT.id, 1000, TEXT, None)
+    assert await app[Ratings].rate(HERE, typed, "general", TOAD.id, 2) == [2]
+    await app[Privacy].purge(GUILD, Match(), "zorblat")
+    with pytest.raises(AlisonError, match="withdrawn"):
+        await app[Ratings].rate(HERE, typed, "general", TOAD.id, 2)
+    assert await app[Ratings].given(HERE) == []

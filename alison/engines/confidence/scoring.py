@@ -12,7 +12,7 @@ import numpy as np
 
 from alison.engines.confidence.crowd import Crowd
 from alison.engines.confidence.dictionary import NEUTRAL, Dictionary, Entry
-from alison.engines.confidence.words import ENDS, is_word, spelled_out
+from alison.engines.confidence.words import ENDS, STOP_WORDS, is_word, spelled_out
 
 NETWORK = "network.onnx"
 NO_CROWD = Crowd()
@@ -68,10 +68,10 @@ class Scorer:
         return [min(max(score, 1.0), 5.0) for score in scores]
 
     def effects(self, tokens: Tokens, crowd: Crowd = NO_CROWD) -> dict[str, float]:
-        """How far each distinct token raises the score: the difference that hiding it from the network makes."""
+        """How far each token but the stop words raises the score: the difference that hiding it makes."""
         effects = defaultdict(float, crowd.shifts(tokens))
         for passage in _passages(tokens):
-            distinct = list(dict.fromkeys(passage))
+            distinct = [token for token in dict.fromkeys(passage) if token not in STOP_WORDS]
             whole, *without = self._read(
                 [
                     [0 if token == hidden else code for token in passage for code in self._codes(token)]

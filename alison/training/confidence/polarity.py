@@ -20,7 +20,7 @@ def polarity_of(table: Tensor, rows: Mapping[str, int], known: Mapping[str, floa
     probe = nn.Sequential(nn.Dropout(0.15), nn.Linear(table.shape[1], 128), nn.ReLU(), nn.Linear(128, 1, bias=False))
     optimiser = torch.optim.AdamW(probe.parameters(), 2e-3, weight_decay=0.1, fused=True)
     for _ in range(10):
-        for batch in torch.randperm(len(taught)).split(128):
+        for batch in torch.split(torch.randperm(len(taught)), 128):
             optimiser.zero_grad()
             functional.mse_loss(probe(table[taught[batch]])[:, 0], values[batch]).backward()  # type: ignore[no-untyped-call]
             optimiser.step()
