@@ -1,0 +1,38 @@
+"""STEVE's answers."""
+
+import asyncio
+import random
+
+from alison.engines import steve
+from alison.engines.language import is_english
+from alison.errors import AlisonError
+from alison.services.app import Scope, Service
+from alison.services.models import Models
+from alison.text import clean
+
+NAME = "steve"
+
+
+class NoAnswerError(AlisonError):
+    """STEVE has nothing to say to this."""
+
+
+class Steve(Service):
+    """The guild's own sandwich if it may be used, and otherwise the one for everybody."""
+
+    async def answer(self, scope: Scope, prompt: str, rng: random.Random | None = None) -> str:
+        """A generated reply, free of the guild's blocked words."""
+        if not prompt.strip():
+            raise NoAnswerError("Give STEVE something to answer.")
+        models, blocked = self.app[Models], self.app.settings.blocklist(scope.guild_id)
+        network = await models.load(NAME, await models.own(NAME, scope) or models.base(NAME), steve.Network)
+
+        def think() -> str | None:
+            text = clean(prompt)
+            if not is_english(text):
+                raise NoAnswerError("STEVE only knows English; try him in that.")
+            return steve.answer(network, text, rng or random.Random(), lambda said: not blocked.found(said))
+
+        if (text := await asyncio.to_thread(think)) is None:
+            raise NoAnswerError("STEVE is lost for words; try putting it another way.")
+        return text

@@ -1,0 +1,178 @@
+"""One training loop for every stage of every scheme, with a budget and checkpoints."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from alison.engines.steve.words import letters
+from alison.progress import Progress, quietly
+from alison.training.steve import losses
+from alison.training.steve.batches import Pair, batch_of, misspell, roughen
+from alison.training.steve.network import Sandwich
+
+_SAVE_EVERY = 60
+BREAD = ("table", "guess", "encoder", "decoder")
+
+
+class Stage(NamedTuple):
+    """A task, its share of the budget, and the parts of the network that learn from it."""
+
+    task: str
+    share: float
+    parts: tuple[str, ...]
+    rate: float = 1
+    blank: float = 0.05
+    """The share of prompts that are left out, so that the decoder also learns what is said regardless."""
+
+
+SCHEMES = {
+    "staged": (Stage("words", 0.15, ("speller",)), Stage("sentences", 0.5, BREAD), Stage("answers", 0.35, ("middle",))),
+    "joint": (Stage("sentences", 0.65, ("speller", *BREAD)), Stage("answers", 0.35, ("middle",))),
+    "end-to-end": (Stage("answers", 1, ("speller", "middle", *BREAD)),),
+    "primed": (Stage("words", 0.06, ("speller",)), Stage("answers", 0.94, ("middle", *BREAD))),
+}
+TUNING = Stage("answers", 1, ("middle", *BREAD), 0.35)
+
+
+def _half_precision_is_fast(device: torch.device) -> bool:
+    return (
+        torch.cuda.is_bf16_supported()
+        if device.type == "cuda"
+        else bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    )
+
+
+class Trainer:
+    """Trains a network in place. Given a checkpoint file, it saves there every minute and resumes from there."""
+
+    def __init__(self, net: Sandwich, progress: Progress = quietly, checkpoint: Path | None = None) -> None:
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.net, self.settings = net.to(self.device), net.settings
+        self.progress, self.checkpoint = progress, checkpoint
+        self.rng = random.Random(net.settings.seed)
+        self.loss = float("nan")
+        self.steps = 0
+        self._stages = 0
+        self._saved: dict[str, Any] = {"stage": 0, "done": 0.0, "optimisers": []}
+        if checkpoint and checkpoint.exists():
+            self._saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
+            self.steps = self._saved["steps"]
+            self.rng.setstate(self._saved["rng"])
+            torch.set_rng_state(self._saved["noise"])
+            net.load_state_dict(self._saved["weights"])
+
+    def run(self, stage: Stage, pairs: Sequence[Pair]) -> None:
+        """Spend the stage's share of the budget."""
+        self._stages += 1
+        if self._stages < self._saved["stage"]:
+            return
+        optimisers, done = self._optimisers(stage), 0.0
+        if self._stages == self._saved["stage"]:
+            done = self._saved["done"]
+            for optimiser, state in zip(optimisers, self._saved["optimisers"], strict=True):
+                optimiser.load_state_dict(state)
+        next_loss = self._task(stage, pairs)
+        half = self.settings.width >= 128 and _half_precision_is_fast(self.device)
+        budget = stage.share * (self.settings.steps or 60 * self.settings.minutes)
+        self.net.train()
+        torch.set_flush_denormal(True)
+        clock = saved = time.monotonic()
+        while done < budget:
+            rate = stage.rate * self.settings.rate * min(0.1 + 50 * done / budget, 1, 1.5 * (1 - done / budget))
+            with torch.autocast(self.device.type, torch.bfloat16, enabled=half):
+                loss = next_loss()
+            self._learn(loss, optimisers, rate)
+            before, clock = clock, time.monotonic()
+            done += 1 if self.settings.steps else clock - before
+            if clock - saved > _SAVE_EVERY or done >= budget:
+                self._save(done, optimisers)
+                saved = clock
+            self.progress(f"Learning {stage.task}", min(done, budget), budget)
+        torch.set_flush_denormal(False)
+        self.net.eval()
+
+    def _learn(self, loss: Tensor, optimisers: Sequence[torch.optim.Optimizer], rate: float) -> None:
+        self.net.zero_grad()
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(self.net.parameters(), 1)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate
+            optimiser.step()
+        self.loss = loss.item()
+        self.steps += 1
+
+    def _optimisers(self, stage: Stage) -> list[torch.optim.Optimizer]:
+        """Muon for the matrices, which needs far fewer steps than Adam, and Adam for the rest."""
+        for name, part in self.net.named_children():
+            part.requires_grad_(name in stage.parts)
+        matrices = {each.weight for each in self.net.modules() if isinstance(each, nn.Linear)}
+        learning = [each for each in self.net.parameters() if each.requires_grad]
+        if not _half_precision_is_fast(self.device):
+            return [torch.optim.AdamW(learning, fused=True)]
+        return [
+            torch.optim.Muon(
+                [each for each in learning if each in matrices],
+                momentum=0.9,
+                weight_decay=0.1,
+                ns_steps=4,
+                adjust_lr_fn="match_rms_adamw",
+            ),
+            torch.optim.AdamW([each for each in learning if each not in matrices], betas=(0.9, 0.98), fused=True),
+        ]
+
+    def _task(self, stage: Stage, pairs: Sequence[Pair]) -> Callable[[], Tensor]:
+        net, rng, size = self.net, self.rng, self.settings.batch
+        if stage.task == "words":
+            words = list(dict.fromkeys(word for pair in pairs for side in pair for word in side))
+            return lambda: losses.word_loss(net, torch.from_numpy(letters(self._drill(words))).to(self.device))
+        table = {word: row for row, word in enumerate(net.words)}
+        rounds = self._rounds(pairs, min(size, len(pairs)))
+        copying = stage.task == "sentences"
+
+        def next_loss() -> Tensor:
+            chosen = [(reply if copying else roughen(prompt, rng), reply) for prompt, reply in next(rounds)]
+            chosen = [(() if rng.random() < stage.blank else prompt, reply) for prompt, reply in chosen]
+            return (losses.sentence_loss if copying else losses.answer_loss)(net, batch_of(chosen, table, self.device))
+
+        return next_loss
+
+    def _rounds(self, pairs: Sequence[Pair], size: int) -> Iterator[Sequence[Pair]]:
+        while True:
+            shuffled = self.rng.sample(pairs, len(pairs))
+            # Prompts of like length share a batch, which saves padding.
+            for start in range(0, len(pairs), 6 * size):
+                pool = sorted(shuffled[start : start + 6 * size], key=lambda pair: len(pair[0]))
+                starts = range(0, len(pool) - size + 1, size)
+                yield from (pool[each : each + size] for each in self.rng.sample(starts, len(starts)))
+
+    def _drill(self, words: Sequence[str]) -> list[str]:
+        """Words to spell: real ones, misspelt ones and compounds, so that unseen ones are no surprise."""
+        rng, third = self.rng, self.settings.batch // 3 + 1
+        common = self.net.words[2:1000] or words
+        return [
+            *rng.choices(common, k=third // 4),
+            *rng.choices(words, k=third),
+            *(misspell(word, rng) for word in rng.choices(words, k=third)),
+            *(word + rng.choice(words)[rng.randrange(-8, 0) :] for word in rng.choices(words, k=third // 2)),
+        ]
+
+    def _save(self, done: float, optimisers: Sequence[torch.optim.Optimizer]) -> None:
+        if self.checkpoint is None:
+            return
+        state = {
+            "stage": self._stages,
+            "done": done,
+            "steps": self.steps,
+            "rng": self.rng.getstate(),
+            "noise": torch.get_rng_state(),
+            "weights": self.net.state_dict(),
+            "optimisers": [each.state_dict() for each in optimisers],
+        }
+        partial = self.checkpoint.with_suffix(".partial")
+        torch.save(state, partial)
+        partial.replace(self.checkpoint)
