@@ -87,7 +87,7 @@ def speed(scratch: Path) -> None:
 
 
 def learners(scratch: Path) -> None:
-    """Every learner's mean grades over three default languages."""
+    """Every learner's mean grades over three default languages; STEVE, which is slow to train, gets the first only."""
     figures = defaultdict(list)
     for seed in range(3):
         create(scratch / f"graded-{seed}", {"seed": seed})

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from alison.services.conlang import learners
 from alison.services.conlang.folders import create
 
 
@@ -83,6 +84,18 @@ def test_evaluate_grades_the_learners(alison, folder):
     assert rows["wrtt-classic", 600]["recall"] > rows["wrtt", 600]["recall"] > rows["wrtt", 30]["recall"]
     assert rows["claire", 600]["precision"] > rows["claire", 600]["chance"]
     assert (folder / "evaluation.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_evaluate_trains_steve_or_says_why_not(alison, folder, monkeypatch):
+    monkeypatch.setattr(learners, "STEVE_STEPS", 3)
+    command = "conlang", "evaluate", folder, "--sizes", 20, "-n", 10, "--json"
+    (row,) = records(alison(*command, "--learners", "steve"))
+    assert row["answered"] > 0
+    assert row["recall"] == 0
+    monkeypatch.setattr(learners, "find_spec", lambda name: None)
+    result = alison(*command)
+    assert [row["learner"] for row in records(result)] == ["wrtt-classic", "wrtt", "claire"]
+    assert "STEVE needs torch" in result.err
 
 
 def test_evaluate_gives_the_gold_full_marks(alison, folder, tmp_path):

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -71,11 +72,11 @@ def evaluate(
 
 
 def save_plot(rows: Sequence[Row], path: Path) -> None:
-    """Write the rows as a PNG. The chance line is the highest of any learner's."""
+    """Write the rows as a PNG. The chance line is the median of the learners'."""
     sizes = list(dict.fromkeys(row.size for row in rows))
     learners = {name: [row for row in rows if row.learner == name] for name in (row.learner for row in rows)}
     chance: dict[str, list[float | None]] = {
-        CHANCE: [max(row.grade.chance or 0 for row in rows if row.size == size) for size in sizes]
+        CHANCE: [median(row.grade.chance or 0 for row in rows if row.size == size) for size in sizes]
     }
     panels: dict[str, Lines] = {
         "Precision": {name: [row.grade.precision for row in own] for name, own in learners.items()} | chance,

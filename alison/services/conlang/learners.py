@@ -6,12 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from alison.engines import wrtt
 from alison.engines.claire import blend
 from alison.errors import AlisonError
 
+STEVE_STEPS = 400
 _RETRIEVED = 15  # sentences that CLAIRE blends at a time
 _SEARCHED = 200  # sentences looked at for each word of a prompt
 
@@ -88,18 +90,36 @@ def _claire(corpus: Sequence[str], rng: random.Random) -> Learner:
     )
 
 
+def _steve(corpus: Sequence[str], rng: random.Random) -> Learner:
+    from alison.training.steve.autoencoder import autoencode
+
+    model = autoencode(corpus, rng.getrandbits(32), STEVE_STEPS)
+    return Learner(
+        lambda tries: [text for text in model.sample(tries, rng.getrandbits(32)) if text],
+        lambda texts: [text == copy for text, copy in zip(texts, model.reconstruct(texts), strict=True)],
+    )
+
+
 TRAINERS: dict[str, Trainer] = {
     "wrtt-classic": partial(_wrtt, wrtt.CLASSIC),
     "wrtt": partial(_wrtt, wrtt.DEFAULT),
     "claire": _claire,
+    "steve": _steve,
     "wrtt-context-3": partial(_wrtt, wrtt.Style(context=3)),
     "wrtt-no-backoff": partial(_wrtt, wrtt.Style(shortest_context=2)),
 }
-_USUAL = ("wrtt-classic", "wrtt", "claire")
+_USUAL = ("wrtt-classic", "wrtt", "claire", "steve")
 
 
 def choose(names: Sequence[str], remark: Callable[[str], None]) -> list[str]:
-    """These learners, or the usual ones."""
+    """These learners, or the usual ones. Without torch, STEVE is left out with a remark."""
     for name in set(names) - TRAINERS.keys():
         raise AlisonError(f"There is no learner called {name!r}; choose from {', '.join(TRAINERS)}.")
-    return list(names or _USUAL)
+    chosen = list(names or _USUAL)
+    if "steve" in chosen and not find_spec("torch"):
+        problem = 'Grading STEVE needs torch; in ALISON\'s folder, run `pip install ".[train]"`.'
+        if chosen == ["steve"]:
+            raise AlisonError(problem)
+        remark(problem)
+        chosen.remove("steve")
+    return chosen
