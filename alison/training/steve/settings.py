@@ -15,9 +15,11 @@ class Settings(BaseModel):
     loss: Literal["both", "meaning", "output"] = "both"
     attention: bool = True
 
-    minutes: float = Field(35, gt=0)
+    minutes: float = Field(37, gt=0)
     steps: int | None = Field(None, gt=0)
     """A budget in steps, which replaces the one in minutes and makes a run repeatable."""
+    polish: float = Field(0.15, ge=0)
+    """A further share of the budget, for the aptest pairs and the everyday ones."""
     seed: int = 0
     batch: int = Field(256, gt=1)
     rate: float = Field(0.003, gt=0)

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from alison.engines.steve.words import letters
+from alison.errors import AlisonError
 from alison.progress import Progress, quietly
 from alison.training.steve import losses
 from alison.training.steve.batches import Pair, batch_of, misspell, roughen
@@ -47,6 +48,13 @@ def _half_precision_is_fast(device: torch.device) -> bool:
     )
 
 
+def precision(net: Sandwich) -> torch.autocast:
+    """Computes in bfloat16 where that pays."""
+    device = net.decoder.bias.device
+    half = net.settings.width >= 64 and _half_precision_is_fast(device)
+    return torch.autocast(device.type, torch.bfloat16, enabled=half)
+
+
 class Trainer:
     """Trains a network in place. Given a checkpoint file, it saves there every minute and resumes from there."""
 
@@ -55,16 +63,25 @@ class Trainer:
         self.net, self.settings = net.to(self.device), net.settings
         self.progress, self.checkpoint = progress, checkpoint
         self.rng = random.Random(net.settings.seed)
-        self.loss = float("nan")
         self.steps = 0
         self._stages = 0
+        self._origin = net.words
         self._saved: dict[str, Any] = {"stage": 0, "done": 0.0, "optimisers": []}
         if checkpoint and checkpoint.exists():
-            self._saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-            self.steps = self._saved["steps"]
-            self.rng.setstate(self._saved["rng"])
-            torch.set_rng_state(self._saved["noise"])
-            net.load_state_dict(self._saved["weights"])
+            self._resume(checkpoint)
+
+    def _resume(self, checkpoint: Path) -> None:
+        try:
+            self._saved = saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
+            same = saved["settings"] == self.settings.model_dump() and saved["origin"] == self._origin
+        except Exception as error:
+            raise AlisonError(f"{checkpoint} is not a checkpoint of STEVE's; name another file.") from error
+        if not same:
+            raise AlisonError(f"{checkpoint} is from a run with other settings or data; name another file.")
+        self.steps, self.net.words = saved["steps"], saved["words"]
+        self.rng.setstate(saved["rng"])
+        torch.set_rng_state(saved["noise"])
+        self.net.load_state_dict(saved["weights"])
 
     def run(self, stage: Stage, pairs: Sequence[Pair]) -> None:
         """Spend the stage's share of the budget."""
@@ -77,14 +94,13 @@ class Trainer:
             for optimiser, state in zip(optimisers, self._saved["optimisers"], strict=True):
                 optimiser.load_state_dict(state)
         next_loss = self._task(stage, pairs)
-        half = self.settings.width >= 128 and _half_precision_is_fast(self.device)
         budget = stage.share * (self.settings.steps or 60 * self.settings.minutes)
         self.net.train()
         torch.set_flush_denormal(True)
         clock = saved = time.monotonic()
         while done < budget:
             rate = stage.rate * self.settings.rate * min(0.1 + 50 * done / budget, 1, 1.5 * (1 - done / budget))
-            with torch.autocast(self.device.type, torch.bfloat16, enabled=half):
+            with precision(self.net):
                 loss = next_loss()
             self._learn(loss, optimisers, rate)
             before, clock = clock, time.monotonic()
@@ -103,7 +119,6 @@ class Trainer:
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = rate
             optimiser.step()
-        self.loss = loss.item()
         self.steps += 1
 
     def _optimisers(self, stage: Stage) -> list[torch.optim.Optimizer]:
@@ -165,6 +180,9 @@ class Trainer:
         if self.checkpoint is None:
             return
         state = {
+            "settings": self.settings.model_dump(),
+            "origin": self._origin,
+            "words": self.net.words,
             "stage": self._stages,
             "done": done,
             "steps": self.steps,
