@@ -32,7 +32,7 @@ of your names."""
 
 
 def _where(interaction: Interaction) -> tuple[int, str]:
-    return (interaction.guild_id, "in this server") if interaction.guild_id else (NO_GUILD, "in every server")
+    return (interaction.guild_id, "on this server") if interaction.guild_id else (NO_GUILD, "across all servers")
 
 
 def _nicknames(interaction: Interaction) -> list[str]:

@@ -9,10 +9,12 @@ from discord.ext import commands
 
 from alison.bot.sending import Target, escape_prose, send
 from alison.errors import AlisonError, describe
+from alison.text import shorten
 
 log = logging.getLogger(__name__)
 
 _UNKNOWN_INTERACTION = 10062
+_KEPT = 200
 
 
 class Refusal(app_commands.CheckFailure, commands.CheckFailure):
@@ -22,7 +24,9 @@ class Refusal(app_commands.CheckFailure, commands.CheckFailure):
 def _explain(error: BaseException, target: Target) -> str | None:
     match error:
         case AlisonError() | Refusal():
-            return escape_prose(str(error))
+            # A long one quotes what was typed, and ends with the remedy.
+            text = str(error)
+            return escape_prose(text if len(text) <= 3 * _KEPT else f"{shorten(text, _KEPT)}{text[-_KEPT:]}")
         case commands.NoPrivateMessage() | app_commands.NoPrivateMessage():
             return "That works only in a server."
         case commands.UserInputError() if isinstance(target, commands.Context) and target.command:

@@ -162,4 +162,4 @@ def _remedy(scope: Scope) -> str:
         return f"Teach me with `alison import{f' --guild {scope.guild_id}' if scope.guild_id else ''}`."
     if scope.guild_id == NO_GUILD:
         return "Members' words stay in their server, so ask me there."
-    return "An admin can enable channels with `/admin learn`."
+    return "An admin can teach me with `/admin start`, or one channel at a time with `/admin learn`."
