@@ -84,13 +84,16 @@ def autoencoder(args, train, dev):
         return [each for each in sentences if 0 < sum(word[0].isalnum() for word in each) <= 10 and len(each) < 16]
 
     pairs, tested = [(each, each) for each in short(train)], [" ".join(each) for each in short(dev)[:2000]]
-    attention = args.attention
-    settings = Settings(steps=args.steps or 4000, width=128, batch=128, rate=0.005, dropout=0, attention=attention)
+    table = {"known": 4500, "spoken": 4500} if args.attention else {"known": 24_000, "spoken": 24_000}
+    settings = Settings(steps=1, width=128, batch=128, rate=0.005, dropout=0, attention=args.attention, **table)
     trainer = Trainer(fresh(settings, pairs))
-    for stage in SCHEMES["staged"][:2]:
-        trainer.run(stage._replace(blank=0, share=0.5), pairs)
+    words, sentences, _ = SCHEMES["staged"]
+    trainer.run(words._replace(share=1500), pairs)
+    trainer.run(sentences._replace(share=args.steps or (300 if args.attention else 4000), blank=0), pairs)
     back = Autoencoder(trainer.net, 20).reconstruct(tested)
+    listed = [one == other for one, other in zip(back, tested, strict=True) if {*other.split()} <= {*trainer.net.words}]
     print(f"Sentences said back: {statistics.mean(map(str.__eq__, back, tested)):.1%} of {len(tested)}")
+    print(f"Of those whose words are all in the table: {statistics.mean(listed):.1%} of {len(listed)}")
 
 
 def options(args, train, dev):

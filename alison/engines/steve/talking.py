@@ -12,20 +12,23 @@ from alison.engines.steve.network import Array, Network, fit
 from alison.engines.steve.words import LONGEST_PROMPT, join, split
 
 _ROUNDS = 3
+_COMMON = 200
 
 
 class Taste(NamedTuple):
     """How answers are drawn and ranked."""
 
     draws: int = 64
-    heat: float = 0.75
+    heat: float = 0.7
     finalists: int = 24
-    fit: float = 0.6
+    fit: float = 1
     """The weight of the middle's opinion, against 1 for the log of the answer's chance."""
-    banality: float = 0.6
+    banality: float = 0.3
     """The weight, against an answer, of the log of its chance with no prompt at all."""
-    length: float = 0.3
+    length: float = 0.5
     """What each word earns back."""
+    parroting: float = 2
+    """What each uncommon word of the prompt costs. Repeating one looks apt, whether it makes sense or not."""
 
 
 def heard(text: str) -> list[str]:
@@ -43,6 +46,7 @@ def answer(
     """An answer that `accept` lets through, if the network finds one."""
     prompt, taste = heard(text), taste or Taste()
     decoding, generator = Decoding(network, prompt), np.random.default_rng(rng.getrandbits(64))
+    uncommon = {word for word in prompt if network.rows.get(word, _COMMON) >= _COMMON}
     for attempt in range(_ROUNDS):
         drawn = decoding.sample(taste.draws, taste.heat + 0.4 * attempt, generator)
         sound = [each for each in drawn if _is_sound(each, prompt)]
@@ -51,7 +55,9 @@ def answer(
             continue
         merit = taste.fit * fit(decoding.guesses, network.read(finalists).meanings)
         merit -= taste.banality * Decoding(network, ()).likelihood(finalists)
-        merit += [drawn[each] + taste.length * len(each) for each in finalists]
+        merit += [
+            drawn[each] + taste.length * len(each) - taste.parroting * len(uncommon & {*each}) for each in finalists
+        ]
         for place in np.argsort(-merit):
             if accept(typed := join(finalists[place], network.capitals)):
                 return typed

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Exchanges = Sequence[tuple[str, str]]
 
-_EVERYDAY_SHARE = 0.2
+_EVERYDAY_SHARE = 0.3
 _TUNING_BATCH, _TUNING_ROUNDS, _MOST_TUNING_STEPS = 64, 3, 1500
 
 

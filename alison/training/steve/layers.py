@@ -1,5 +1,7 @@
 """The recurrent layers and the attention that the sandwich is made of."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -36,7 +38,7 @@ class Recurrent(nn.Module):
 
     def advance(self, incoming: Tensor, state: Tensor) -> Tensor:
         """The next state, given an input that has been through `incoming`."""
-        reset, keep, new = incoming.split(self.size, -1)
+        reset, keep, new = torch.split(incoming, self.size, -1)
         old_reset, old_keep, old = self.looping(state).split(self.size, -1)
         new = torch.tanh(new + torch.sigmoid(reset + old_reset) * old)
         return new + torch.sigmoid(keep + old_keep) * (state - new)
@@ -62,7 +64,9 @@ class Recurrent(nn.Module):
             state = self.advance(each, state[: len(each)])
             states.append(state)
         padded = incoming.new_zeros(count * size, self.size)
-        return padded.index_copy_(0, places[kept], torch.cat(states) * real[kept][:, None]).view(count, size, -1)
+        return cast(
+            Tensor, padded.index_copy_(0, places[kept], torch.cat(states) * real[kept][:, None]).view(count, size, -1)
+        )
 
 
 class Attention(nn.Module):
@@ -84,8 +88,10 @@ class Attention(nn.Module):
 
         scores = heads(self.query(states)) @ heads(keys).transpose(2, 3) * (HEADS / self.width) ** 0.5
         found = F.softmax(scores + hidden[:, None, None], -1).to(values.dtype) @ heads(values)
-        return self.result(found.transpose(1, 2).flatten(2))
+        return cast(Tensor, self.result(found.transpose(1, 2).flatten(2)))
 
     def point(self, states: Tensor, targets: Tensor, hidden: Tensor) -> Tensor:
         """The log-odds of saying each of the prompt's words, against choosing from the table."""
-        return self.pointer(states) @ targets.transpose(1, 2) * (2 / self.width) ** 0.5 + hidden[:, None] - 4
+        return cast(
+            Tensor, self.pointer(states) @ targets.transpose(1, 2) * (2 / self.width) ** 0.5 + hidden[:, None] - 4
+        )

@@ -1,5 +1,7 @@
 """What each stage of training minimises."""
 
+from typing import cast
+
 import torch
 from torch import Tensor
 from torch.nn import functional as F
@@ -98,7 +100,7 @@ def answer_loss(net: Sandwich, batch: Batch) -> Tensor:
     if settings.loss == "output":
         return loss
     if settings.middle != "contrastive":
-        return loss + distances.amin(1).mean()
+        return cast(Tensor, loss + distances.amin(1).mean())
     asked = batch.prompts.lengths > 1
     odds = SHARPNESS * closeness(guesses[asked], target[asked])
     truth = torch.arange(len(odds), device=odds.device)

@@ -1,6 +1,7 @@
 """The Talking Sandwich Network: recurrent bread around a feed-forward middle."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -25,7 +26,7 @@ class Speller(nn.Module):
 
     def encode(self, letters: Tensor) -> Tensor:
         """Read from the last byte to the first, so that what is needed first is freshest."""
-        return self.encoder(self.bytes(letters), (letters > 0).sum(1), reverse=True)[:, 0]
+        return cast(Tensor, self.encoder(self.bytes(letters), (letters > 0).sum(1), reverse=True)[:, 0])
 
     def loss(self, spellings: Tensor, letters: Tensor) -> Tensor:
         """How badly each vector spells its word, summed."""
@@ -60,7 +61,7 @@ class SentenceEncoder(nn.Module):
 
     def meaning(self, last: Tensor, first: Tensor, mean: Tensor) -> Tensor:
         """From each direction's final state and the mean of all states."""
-        return self.norm(torch.cat([last, first], -1) + 2 * mean)
+        return cast(Tensor, self.norm(torch.cat([last, first], -1) + 2 * mean))
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Each sentence's meaning, and the states at its words."""
@@ -79,7 +80,7 @@ class Middle(nn.Module):
 
     def forward(self, meaning: Tensor) -> Tensor:
         """Shaped (prompts, guesses, meaning)."""
-        return meaning[:, None] + self.layers(meaning).reshape(meaning.shape[0], -1, meaning.shape[1])
+        return cast(Tensor, meaning[:, None] + self.layers(meaning).reshape(meaning.shape[0], -1, meaning.shape[1]))
 
 
 class SentenceDecoder(nn.Module):
@@ -111,18 +112,18 @@ class SentenceDecoder(nn.Module):
         if self.attention is None:
             pointed = states[..., :1] * 0 + hidden[:, None] + NEVER
         else:
-            keys, values, targets = memory.split([self.width, self.width, self.width // 2], -1)
+            keys, values, targets = torch.split(memory, [self.width, self.width, self.width // 2], -1)
             states = states + self.attention.look(states, keys, values, hidden)
             pointed = self.attention.point(states, targets, hidden)
         return states, F.log_softmax(F.pad(pointed.float(), (1, 0)), -1)
 
     def think(self, states: Tensor) -> Tensor:
         """The states from which word vectors are emitted."""
-        return self.norm(states + self.layers(states))
+        return cast(Tensor, self.norm(states + self.layers(states)))
 
     def emit(self, states: Tensor) -> Tensor:
         """A word vector from each state."""
-        return self.vector(states) * 0.5
+        return cast(Tensor, self.vector(states) * 0.5)
 
 
 def merged(scores: Tensor, pointed: Tensor, prompts: Tensor, spare: int) -> Tensor:
