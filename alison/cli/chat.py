@@ -20,7 +20,6 @@ commands = typer.Typer()
 
 # Quotes group words only when they enclose whole ones, so an apostrophe or a Windows path needs no escape.
 _ARGUMENT = re.compile(r""""([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+)""")
-_TOPICS = 6
 
 
 @commands.command()
@@ -62,7 +61,7 @@ def split(line: str) -> list[str]:
 
 def _respond(line: str) -> int:
     if not re.match(r"/[^\W\d]", line):
-        return _converse(line)
+        return parser.dispatch(["reply", "--", line])
     name, *args = split(line[1:])
     name = name.lower()
     if name in ("quit", "exit"):
@@ -76,28 +75,6 @@ def _respond(line: str) -> int:
     listed |= {"help": "Explain a command, as in /help imitate.", "quit": "Leave."}
     common.say(*(f"/{name:<11}{summary}" for name, summary in listed.items()))
     return 0
-
-
-def _converse(line: str) -> int:
-    if "reply" in parser.root().commands:
-        return parser.dispatch(["reply", "--", line])
-    try:
-        common.say(common.call(lambda app: _riff(app, line)))
-    except AlisonError as error:
-        common.tell(str(error))
-        return 1
-    return 0
-
-
-async def _riff(app: "App", line: str) -> str:
-    """An imitation of everyone, about the longest word of the line that they have used, if there is one."""
-    from alison.services.imitation import Imitation
-
-    words = dict.fromkeys(re.findall(r"\w[\w']*", line))
-    for word in sorted(words, key=len, reverse=True)[:_TOPICS]:
-        with suppress(AlisonError):
-            return (await app[Imitation].imitate(common.scope(), about=word))[0]
-    return (await app[Imitation].imitate(common.scope()))[0]
 
 
 async def _greeting(app: "App") -> list[str]:
