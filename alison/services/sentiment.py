@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from alison.errors import AlisonError
 from alison.services.app import App, Scope, Service
-from alison.services.consent import UNASKED, Consents, starting_times
+from alison.services.consent import Consents
 from alison.services.models import Models
 from alison.services.notes import NOBODY, Note, Notes
-from alison.store.records import NO_GUILD, Author
+from alison.store import sentiment
+from alison.store.records import NO_GUILD
 
 if TYPE_CHECKING:
     from alison.engines import oat
@@ -22,16 +23,9 @@ if TYPE_CHECKING:
 NAME = "sentiment"
 EMOJI_FILE = "emoji.json"
 MOST_SLANG = 1000
+MOOD_MESSAGES = 50
 
 _ANALYSERS_KEPT = 4
-
-
-class Said(NamedTuple):
-    """A member's message, stored or not."""
-
-    author_id: int
-    time: int
-    text: str
 
 
 class Mood(NamedTuple):
@@ -88,23 +82,31 @@ class Sentiment(Service):
 
         return await asyncio.to_thread(explain)
 
-    async def mood(self, scope: Scope, said: Sequence[Said]) -> Mood | None:
-        """The mood of those of the messages that are English and may be scored, if there are any."""
+    async def reaction(self, scope: Scope, author_id: int, text: str) -> str | None:
+        """The emoji that answers a message, if its feeling is strong and its author may be scored."""
+        from alison.engines.oat import reaction_to
+
+        if await self.app[Consents].refusing(scope.guild_id, [author_id]):
+            return None
+        (score,) = await self.scores(scope, [text])
+        emoji = reaction_to(text, score or 0)
+        return None if emoji and self.app.settings.blocklist(scope.guild_id).found(emoji) else emoji
+
+    async def mood(self, scope: Scope, channel_id: int, thread_id: int | None = None) -> Mood:
+        """The mood of the English among a channel's latest stored messages."""
         from alison.engines.oat import label_of
 
-        ids = {each.author_id for each in said}
-        refusing = await self.app[Consents].refusing(scope.guild_id, ids)
+        selection = await self.app.select(scope)
         async with self.store.read() as db:
-            since = await starting_times(db, {(scope.guild_id, each): Author(each, "", "") for each in ids})
-        said = [
-            each
-            for each in said
-            if each.author_id not in refusing and each.time >= since.get((scope.guild_id, each.author_id), UNASKED)
-        ]
-        scores = await self.scores(scope, [each.text for each in said])
-        scored = [(each.author_id, score) for each, score in zip(said, scores, strict=True) if score is not None]
+            said = await sentiment.latest(db, selection, channel_id, thread_id, MOOD_MESSAGES)
+        if not said:
+            raise AlisonError(
+                "I keep no messages from here to take a mood from; give me text, or ask an admin for `/admin learn`."
+            )
+        scores = await self.scores(scope, [text for _, text in said])
+        scored = [(author, score) for (author, _), score in zip(said, scores, strict=True) if score is not None]
         if not scored:
-            return None
+            raise AlisonError("The latest messages here are not in English, so I cannot tell their mood.")
         mean = fmean(score for _, score in scored)
         labels = Counter(label_of(score) for _, score in scored)
         # An average lies nearer zero than the messages in it, most of which are neutral in any channel.
@@ -142,14 +144,17 @@ class Sentiment(Service):
         await self.app[Notes].put(guild_id, NAME, Note(entry, float(tone)))
         return entry
 
-    async def remove_tone(self, guild_id: int, typed: str) -> str:
-        """Take an entry out of the slang, and return it."""
+    async def entry(self, guild_id: int, typed: str) -> str:
+        """The entry that an admin has set for a word, a phrase or an emoji."""
         from alison.engines.oat import slang_entry
 
-        entry = slang_entry(typed)
-        if not await self.app[Notes].remove(guild_id, NAME, NOBODY, [entry]):
+        if (entry := slang_entry(typed)) not in await self.slang(guild_id):
             raise AlisonError("No admin has set a tone for that; give it a tone of 0 to make it neutral.")
         return entry
+
+    async def remove_tone(self, guild_id: int, entry: str) -> None:
+        """Take an entry out of the slang."""
+        await self.app[Notes].remove(guild_id, NAME, NOBODY, [entry])
 
     def _lexicon(self, model: "oat.Model") -> "oat.Lexicon":
         """The model's lists, with each that the operator has replaced."""

@@ -12,7 +12,7 @@ from alison.engines.oat.network import WINDOW, Network
 from alison.engines.oat.reading import Reader
 from alison.engines.oat.vocabulary import Vocabulary
 
-LEANING = 0.4
+LEANING = 0.38
 """A score at least this far from zero is positive or negative."""
 
 _BATCH = 16_384
@@ -73,7 +73,7 @@ class Analyser:
         return list(map(verdict, texts, repeat(None) if classic else self._scores(texts)))
 
     def sway(self, text: str) -> list[tuple[str, float]]:
-        """The words of a short text that moved its score, each with how much is lost without it, in the text's order."""
+        """The words of a short text that moved its score, in order, each with how much is lost without it."""
         chunks = self._reader.chunks(text)
         if len(chunks) > WINDOW:
             return []

@@ -36,12 +36,15 @@ class Lexicon:
     """Words and phrases, each positive or negative. One that is on both lists is neither."""
 
     def __init__(self, positives: Iterable[str], negatives: Iterable[str]) -> None:
-        good, bad = ({tuple(words.keys(entry)): entry.lower() for entry in side} for side in (positives, negatives))
+        good, bad = (
+            {tuple(_unhyphenated(words.keys(entry))): entry.lower() for entry in side}
+            for side in (positives, negatives)
+        )
         self._entries = {
             keys: (entry, sign)
             for side, other, sign in ((good, bad, 1), (bad, good, -1))
             for keys, entry in side.items()
-            if keys and keys not in other
+            if keys not in other and not words.PLACEHOLDERS.issuperset(keys)
         }
         self._longest: dict[str, int] = {}
         for keys in self._entries:
@@ -50,7 +53,7 @@ class Lexicon:
     def count(self, spellings: Sequence[str], slang: Mapping[str, float]) -> Tally:
         """Find whole words, and phrases before the words in them. Slang outranks the lists."""
         found: dict[int, list[str]] = {1: [], 0: [], -1: []}
-        free = 0
+        spellings, free = _unhyphenated(spellings), 0
         for place, spelling in enumerate(spellings):
             if spelling in slang:
                 found[(slang[spelling] >= 0.25) - (slang[spelling] <= -0.25)].append(spelling)
@@ -63,6 +66,10 @@ class Lexicon:
                         free = end
                         break
         return Tally(found[1], found[-1])
+
+
+def _unhyphenated(keys: Sequence[str]) -> Sequence[str]:
+    return [key for key in keys if key != "-"] if "-" in keys else keys
 
 
 def read_list(path: Path) -> list[str]:

@@ -32,7 +32,7 @@ class Network:
         self._session = onnxruntime.InferenceSession(str(folder / FILE), options)
 
     def scores(self, codes: NDArray[np.int32], lengths: NDArray[np.intp]) -> NDArray[np.float64]:
-        """The chance that each text is positive less the chance that it is negative. An empty text scores 0."""
+        """Each text's score, from -1 to 1. An empty text scores 0."""
         if lengths.max(initial=0) > WINDOW:
             return self._in_windows(codes, lengths)
         starts, scores = lengths.cumsum() - lengths, np.zeros(len(lengths))

@@ -41,8 +41,9 @@ class Reader:
         phrases = sorted((re.escape(entry) for entry in slang if " " in entry), key=len, reverse=True)
         either = "|".join(phrases).replace(r"\ ", r"\s+").replace("'", "['’]")
         self._phrases = re.compile(rf"\b(?:{either})\b", re.IGNORECASE) if phrases else None
+        self._find = self._with_slang if slang else vocabulary.find
         self._codes = _Memo(self._packed)
-        self._spellings = _Memo(lambda chunk: [self._find(piece)[0] for piece in words.pieces(chunk)])
+        self._spellings = _Memo(lambda chunk: [self._find(*piece)[0] for piece in words.pieces(chunk)])
 
     def chunks(self, text: str) -> list[str]:
         """The text between spaces. A slang phrase is one chunk."""
@@ -62,19 +63,17 @@ class Reader:
         return np.frombuffer(b"".join(packed), "<i4"), lengths
 
     def _packed(self, chunk: str) -> bytes:
-        return b"".join(
-            [
-                (self._find(piece)[1] * words.STYLES + piece[1]).to_bytes(_CODE_BYTES, "little")
-                for piece in words.pieces(chunk)
-            ]
-        )
+        if chunk[-1] in ".,!?" and chunk[:-1].isascii() and chunk[:-1].isalpha():
+            return self._codes[chunk[:-1]] + self._codes[chunk[-1]]
+        packed = b""
+        for piece in words.pieces(chunk):
+            packed += (self._find(*piece)[1] * words.STYLES + piece[1]).to_bytes(_CODE_BYTES, "little")
+        return packed
 
-    def _find(self, piece: words.Piece) -> tuple[str, int]:
-        if self.slang:
-            key, style, _ = piece
-            others = words.unstretched(key) if style >= words.STRETCHED else [key[1:-1]] if is_named(key) else []
-            for each in (key, *others):
-                if entry := self._slang_keys.get(each):
-                    emote = is_named(key) or not key[0].isalnum()
-                    return entry, self.vocabulary.rows[stand_in(round(self.slang[entry] * LEVELS), emote)]
-        return self.vocabulary.find(*piece)
+    def _with_slang(self, key: str, style: int, typed: str) -> tuple[str, int]:
+        others = words.unstretched(key) if style >= words.STRETCHED else [key[1:-1]] if is_named(key) else []
+        for each in (key, *others):
+            if entry := self._slang_keys.get(each):
+                emote = is_named(key) or not key[0].isalnum()
+                return entry, self.vocabulary.rows[stand_in(round(self.slang[entry] * LEVELS), emote)]
+        return self.vocabulary.find(key, style, typed)

@@ -25,7 +25,7 @@ class EmojiTone(NamedTuple):
 def slang_entry(typed: str) -> str:
     """The form in which an `Analyser` takes a word, a phrase, an emoji or a custom emoji."""
     keys = words.keys(typed)
-    if not keys or len(typed) > _LONGEST_ENTRY or {words.LINK, words.MENTION, words.NUMBER}.intersection(keys):
+    if not keys or len(typed) > _LONGEST_ENTRY or words.PLACEHOLDERS.intersection(keys):
         raise AlisonError(f"Give a word, a phrase or an emoji, of up to {_LONGEST_ENTRY} characters.")
     if len(keys) > 1 and not all(key[0].isalnum() for key in keys):
         raise AlisonError("Give one emoji or word at a time, or a phrase of words without punctuation.")

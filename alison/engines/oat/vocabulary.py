@@ -13,6 +13,7 @@ LEVELS = 4
 UNKNOWN, GROUP = "<unknown>", "<group>"
 
 _CLEAR = 2
+_CENSORED = -3
 _SHORTEST_AFFIX, _LONGEST_AFFIX = 3, 12
 _ENDINGS = ("'s", "'ll", "'d", "'ve", "'re")
 
@@ -30,7 +31,7 @@ RESERVED = (
 
 
 class Vocabulary:
-    """Each entry's row in the network, commonest first, and the tones by which unknown names are read."""
+    """Each entry's row in the network, which puts common words first, and the tones by which unknown names are read."""
 
     def __init__(self, entries: Sequence[str], tones: dict[str, int], groups: Collection[str]) -> None:
         self.entries, self.tones, self.groups = entries, tones, frozenset(groups)
@@ -59,14 +60,18 @@ class Vocabulary:
             return key, self.rows[key]
         if is_named(key):
             return self._emote(words.parts(typed), key[1:-1].replace("_", ""))
-        if known := [each for each in words.unstretched(key) if each in self.rows]:
+        if style >= words.STRETCHED and (known := [each for each in words.unstretched(key) if each in self.rows]):
             best = min(known, key=lambda each: (abs(self.tones.get(each, 0)) < _CLEAR, self.rows[each]))
-            return best if style >= words.STRETCHED else key, self.rows[best]
+            return best, self.rows[best]
+        if key[-1] == key[-2:-1] and key[:-1] in self.rows:
+            return key, self.rows[key[:-1]]
+        if "*" in key:
+            return key, self.rows[stand_in(_CENSORED, emote=False)]
         if "'" in key:
             for other in (key.replace("'", ""), *(key.removesuffix(ending) for ending in _ENDINGS)):
                 if other in self.rows:
                     return key, self.rows[other]
-        if len(parts := words.parts(typed)) > 1 and (part := self._strongest(parts)):
+        if ("_" in key or not typed[1:].islower()) and (part := self._strongest(words.parts(typed))):
             return part, self.rows[stand_in(self.tones[part], emote=True)]
         return key, self.rows[UNKNOWN]
 

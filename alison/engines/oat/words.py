@@ -10,25 +10,24 @@ STRETCHED = 3
 """Added to one of the other styles."""
 STYLES = 6
 
-LINK, MENTION, NUMBER = "<link>", "<mention>", "<number>"
+PLACEHOLDERS = frozenset(["<link>", "<mention>", "<number>"])
 
 _PIECE = re.compile(
     r"""(?P<link>(?:https?://|www\.).*)
       | (?P<mention><[@\#/t][^<>]{1,60}>|@\w+)
       | (?:<a?)?:(?P<name>(?=\w?[^\W\d])\w{2,64}|100|[+-]1):(?:\d{1,20}>)?
       | (?P<face>
-            (?:>?[:;=]['\-]?(?:[)(\]\[\\|*]+|[DdPpOoSsCc/]+(?!\w)|(?<!\d.)3+(?!\w)))
+            >?[:;=]['\-]?(?:[)(\]\[]+|(?P<mouth>[DdPpOoSsCc/\\|*]|(?<=:)(?<!\d:)3)(?P=mouth)*+(?!\w))
           | ^(?:[()DCc]:|[Tt][.][Tt]|[Oo][.][Oo]|\\o/)$
           | </?3+(?!\d) | \^[_.-]*\^ | -[_.]+- | >[_.]<| ;[_-];
         )
-      | (?P<score>(?:10|11|\d)/10\b)
+      | (?P<literal>(?:10|11|\d)/10\b | ^\*{4}(?!\*))
       | (?P<number>\d+(?:[.,:/]\d+)*+(?![^\W_]))
       | (?P<word>[^\W_]+(?:(?:'|_|(?<=[FfSsBb])\*{1,3}(?=[CcKkTtIi]))[^\W_]+)*)
       | (?P<mark>(?P<sign>[^\w*~|`\\\ufe00-\ufe0f\u200b-\u200f\U0001f3fb-\U0001f3ff])(?P=sign)*+)
     """,
     re.VERBOSE,
 )
-_PLACEHOLDERS = {"link": LINK, "mention": MENTION, "number": NUMBER}
 _QUOTES = str.maketrans("’‘´“”", "'''\"\"")
 _STRETCH = re.compile(r"(.)\1\1+")
 _DOUBLED = re.compile(r"(.)\1+")
@@ -66,7 +65,7 @@ def _piece(found: re.Match[str]) -> Piece:
     if kind == "face":
         key = typed.lower() if typed == "^^" else _DOUBLED.sub(r"\1", typed.lower())
         return key, STRETCHED if len(typed) > len(key) else PLAIN, key
-    return _PLACEHOLDERS.get(kind, typed), PLAIN, ""
+    return typed if kind == "literal" else f"<{kind}>", PLAIN, ""
 
 
 def _word(typed: str) -> Piece:
