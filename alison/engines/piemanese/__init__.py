@@ -1,0 +1,1 @@
+"""Piemanese: webspeak to English. Start at `translator`; `tokens` is light enough to import anywhere."""
