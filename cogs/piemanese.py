@@ -131,7 +131,7 @@ class Piemanese(Cog):
                 reply = await post(
                     self.bot, message.channel, **self._shown(guild, text, found), view=view, reply_to=message
                 )
-                self._replies[message.id] = message.channel.get_partial_message(reply.id)
+                self._replies[message.id] = discord.PartialMessage(channel=reply.channel, id=reply.id)
                 if len(self._replies) > _MOST_REPLIES:
                     del self._replies[next(iter(self._replies))]
 
@@ -151,7 +151,7 @@ class Piemanese(Cog):
         marked = join(source, [_marked(*pair, hidden) for pair in found.words]).strip()
         files = []
         if shorten(marked, _ROOM) != marked:
-            whole = blocklist_of(self.bot, guild and guild.id).mask(found.text).encode(errors="replace")
+            whole = blocklist_of(self.bot, guild.id if guild else None).mask(found.text).encode(errors="replace")
             files = [discord.File(io.BytesIO(whole), "translation.txt", spoiler=hidden)]
             marked = shorten(escape(found.text), _ROOM)
         return {"content": f"||{marked}||" if hidden else marked, "files": files}

@@ -72,7 +72,8 @@ class Channel:
         spellings = [unstretch(token) for token in tokens]
         forms = [lexicon.form(spelling) for spelling in spellings]
         found = self._search(tokens, forms, _RARE if bold else lexicon.size)
-        sizes, readings, rows, all_edits, about_tokens, their_forms = [], [], [], [], [], []
+        readings: list[str] = []
+        sizes, rows, all_edits, about_tokens, their_forms = [], [], [], [], []
         for token, spelling in zip(tokens, spellings, strict=True):
             settled = self.is_settled(token)
             listed = lists.dictionary().get(token, _NONE)

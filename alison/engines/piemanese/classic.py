@@ -56,4 +56,4 @@ class Classic:
         if not len(near):
             return token
         likely = self._lexicon.ngrams.laplace(np.array(history[-2:-1]), np.array(history[-1:]), self._ids[near])
-        return self.words[near[(np.log(likely) - costs).argmax()]]
+        return self.words[int(near[(np.log(likely) - costs).argmax()])]

@@ -173,4 +173,4 @@ def _through(ngrams: Ngrams, before: Floats, middle: Ids, after: Floats) -> Floa
 
 
 def _surprise(seen: Floats, expected: Floats) -> tuple[Floats, Floats]:
-    return np.log((seen + 0.5) / (expected + 0.5)) / 2, np.log1p(seen) / 5
+    return np.asarray(np.log((seen + 0.5) / (expected + 0.5)) / 2), np.asarray(np.log1p(seen) / 5)

@@ -20,7 +20,7 @@ def score(weights: Mapping[str, Any], features: Any, edits: Any = None) -> Any:
 
 def starts_of(sizes: Ids) -> Ids:
     """Where each group of rows begins."""
-    return sizes.cumsum() - sizes
+    return np.asarray(sizes.cumsum() - sizes)
 
 
 def spans(starts: Ids, sizes: Ids) -> Ids:

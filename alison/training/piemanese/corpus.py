@@ -33,7 +33,8 @@ class Corpus(NamedTuple):
 def read(data: Path, rng: random.Random) -> Corpus:
     """Read the data folder, or the folder that holds it if it is the normalisation one."""
     root = data if (data / "normalisation").is_dir() else data.resolve().parent
-    counted, spare = [], []
+    counted: list[str] = []
+    spare: list[str] = []
     for name, share in _HELD_OUT.items():
         path = root / ("dialogue/train.tsv.gz" if name == "dialogue" else f"sentiment/{name}.train.tsv.gz")
         with gzip.open(_present(path), "rt", encoding="utf-8") as rows:

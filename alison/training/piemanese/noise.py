@@ -111,7 +111,7 @@ class Speaker:
         weights = []
         for spelling, plain in spellings.items():
             popular = 10 ** ((2 if self._heavy else 5) * self._lexicon.reading(spelling).facts[0])
-            doubtful = 3 if self._heavy else 20
+            doubtful = 3.0 if self._heavy else 20.0
             if self._lexicon.has(spelling):
                 doubtful = 1 if self._heavy else popular / 600
             weights.append(popular if plain else doubtful)

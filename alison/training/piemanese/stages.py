@@ -38,7 +38,7 @@ def train(
 ) -> str:
     """Fit both stages over a lexicon, write their files, and report."""
     rng = np.random.default_rng(seed)
-    prepared = []
+    prepared: list[_Prepared] = []
     for lesson in examples.lessons(text, lexicon, random.Random(seed), speakers):
         progress("Finding candidates", len(prepared), 10 + speakers * 2 // 3)
         prepared.append(_prepare(lesson, lexicon))

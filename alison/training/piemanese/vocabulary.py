@@ -141,7 +141,11 @@ def _vectors(first: ngrams.Ids, second: ngrams.Ids, together: ngrams.Ids, size: 
     before, after = (np.bincount(side, together, size) + 30 for side in (first, second))
     values = np.sqrt(together) / (before[first] * after[second]) ** 0.25
     matrix = torch.sparse_coo_tensor(
-        np.stack([first, second]), values, (size, size), dtype=torch.float32, check_invariants=True
+        torch.tensor(np.stack([first, second])),
+        torch.tensor(values),
+        (size, size),
+        dtype=torch.float32,
+        check_invariants=True,
     )
     left, _, right = torch.svd_lowrank(matrix, _DIMENSIONS + 8, niter=4)
     units = (torch.nn.functional.normalize(side[:, :_DIMENSIONS], dim=1).numpy() for side in (left, right))
