@@ -34,12 +34,13 @@ def rebuild(build: Build) -> str:
         plan = TypeAdapter(Plan).validate_python(dict(build.settings), extra="forbid")
     except ValidationError:
         raise AlisonError(f"The settings of claire are {', '.join(names)}; give each a whole number above 0.") from None
-    pairs = _pairs(build.data)
+    pairs = read_pairs(build.data)
     fit(pairs, build.out, plan, build.seed, build.progress)
     return f"Trained the matcher on {counted(len(pairs), 'pair')}, for {counted(plan.epochs, 'epoch')}."
 
 
-def _pairs(data: Path) -> list[tuple[str, str]]:
+def read_pairs(data: Path) -> list[tuple[str, str]]:
+    """The pairs in a file, or in the train.tsv of a folder or of its dialogue folder."""
     path = data if data.is_file() else min([*data.glob("train.tsv*"), *data.glob("dialogue/train.tsv*")], default=None)
     if path is None:
         raise AlisonError(f"There is no train.tsv or train.tsv.gz in {data}; name the file of pairs itself.")

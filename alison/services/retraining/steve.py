@@ -9,7 +9,7 @@ from alison.config import nearest
 from alison.errors import AlisonError
 from alison.services.models import Models, Sources
 from alison.services.retraining import Build, Outcome, Scores, Task, held_out
-from alison.services.retraining.claire import _pairs
+from alison.services.retraining.claire import read_pairs
 from alison.services.steve import NAME
 from alison.store.steve import exchanges
 from alison.training.steve.settings import Settings
@@ -62,7 +62,7 @@ def rebuild(build: Build) -> str:
     from alison.training.steve import building
     from alison.training.steve.pairs import usable
 
-    pairs = [pair for pair in _pairs(build.data) if usable(*pair)]
+    pairs = [pair for pair in read_pairs(build.data) if usable(*pair)]
     if len(pairs) < _FEWEST:
         raise AlisonError(f"STEVE needs {_FEWEST} pairs with a short reply, and found {len(pairs)}; give him more.")
     if start == "shipped" or not (start or fixed or len(pairs) >= _ENOUGH_TO_START_AFRESH):
