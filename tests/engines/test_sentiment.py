@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from alison.engines import oat
 from alison.engines.oat import words
+from alison.engines.oat.reading import Reader
 from alison.errors import AlisonError
 
 ID = 123456789012345678
@@ -166,3 +167,11 @@ def test_word_lists_as_people_save_them(tmp_path):
     path.write_text("good", encoding="utf-16")
     with pytest.raises(AlisonError, match="save it as UTF-8"):
         oat.read_list(path)
+
+
+@given(st.lists(st.text("aAgGod'.!?,:_", min_size=1, max_size=7) | st.sampled_from(["good!", "Gay,", "sooo", "don't"])))
+def test_the_readers_short_cuts_change_nothing(model, chunks):
+    found = [(*model.vocabulary.find(*piece), piece[1]) for chunk in chunks for piece in words.pieces(chunk)]
+    reader, text = Reader(model.vocabulary, {}), " ".join(chunks)
+    assert reader.spellings(text) == [spelling for spelling, _, _ in found]
+    assert reader.codes([text])[0].tolist() == [row * words.STYLES + style for _, row, style in found]

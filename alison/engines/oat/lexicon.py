@@ -53,12 +53,12 @@ class Lexicon:
     def count(self, spellings: Sequence[str], slang: Mapping[str, float]) -> Tally:
         """Find whole words, and phrases before the words in them. Slang outranks the lists."""
         found: dict[int, list[str]] = {1: [], 0: [], -1: []}
-        spellings, free = _unhyphenated(spellings), 0
+        spellings, longest, free = _unhyphenated(spellings), self._longest, 0
         for place, spelling in enumerate(spellings):
-            if spelling in slang:
+            if slang and spelling in slang:
                 found[(slang[spelling] >= 0.25) - (slang[spelling] <= -0.25)].append(spelling)
-            elif spelling in self._longest and place >= free:
-                for end in range(min(place + self._longest[spelling], len(spellings)), place, -1):
+            elif spelling in longest and place >= free:
+                for end in range(min(place + longest[spelling], len(spellings)), place, -1):
                     phrase = tuple(spellings[place:end])
                     if phrase in self._entries and slang.keys().isdisjoint(phrase):
                         entry, sign = self._entries[phrase]

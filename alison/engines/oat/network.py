@@ -10,7 +10,7 @@ FILE = "network.onnx"
 WINDOW = 64
 """The most words that the network reads at once."""
 
-_MOST_WORDS_A_RUN = 2048
+_MOST_WORDS_A_RUN = 1024
 
 
 def by_length(lengths: NDArray[np.intp]) -> Iterator[tuple[int, NDArray[np.intp]]]:

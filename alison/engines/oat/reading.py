@@ -12,7 +12,7 @@ from alison.engines.oat.vocabulary import LEVELS, Vocabulary, is_named, stand_in
 
 T = TypeVar("T")
 
-_MOST_REMEMBERED = 40_000
+_MOST_REMEMBERED = 50_000
 _LONGEST_REMEMBERED = 64
 _CODE_BYTES = 4
 
@@ -32,6 +32,10 @@ class _Memo(dict[str, T]):
         return value
 
 
+def _is_punctuated(chunk: str) -> bool:
+    return chunk[-1] in ".,!?" and chunk.isascii() and chunk[:-1].isalpha()
+
+
 class Reader:
     """A word's code is its row times `words.STYLES`, plus its style."""
 
@@ -43,7 +47,8 @@ class Reader:
         self._phrases = re.compile(rf"\b(?:{either})\b", re.IGNORECASE) if phrases else None
         self._find = self._with_slang if slang else vocabulary.find
         self._codes = _Memo(self._packed)
-        self._spellings = _Memo(lambda chunk: [self._find(*piece)[0] for piece in words.pieces(chunk)])
+        self._spellings = _Memo(self._spelled)
+        self._plain = vocabulary.plain
 
     def chunks(self, text: str) -> list[str]:
         """The text between spaces. A slang phrase is one chunk."""
@@ -53,7 +58,7 @@ class Reader:
 
     def spellings(self, text: str) -> list[str]:
         """The text's words as a lexicon lists them."""
-        return [spelling for chunk in self.chunks(text) for spelling in self._spellings[chunk]]
+        return "".join(map(self._spellings.__getitem__, self.chunks(text))).splitlines()
 
     def codes(self, texts: Sequence[str]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
         """The codes of all the texts in a row, and how many each has."""
@@ -63,12 +68,22 @@ class Reader:
         return np.frombuffer(b"".join(packed), "<i4"), lengths
 
     def _packed(self, chunk: str) -> bytes:
-        if chunk[-1] in ".,!?" and chunk[:-1].isascii() and chunk[:-1].isalpha():
+        if chunk in self._plain and chunk not in self._slang_keys:
+            return (self.vocabulary.rows[chunk] * words.STYLES).to_bytes(_CODE_BYTES, "little")
+        if _is_punctuated(chunk):
             return self._codes[chunk[:-1]] + self._codes[chunk[-1]]
         packed = b""
-        for piece in words.pieces(chunk):
-            packed += (self._find(*piece)[1] * words.STYLES + piece[1]).to_bytes(_CODE_BYTES, "little")
+        for key, style, typed in words.pieces(chunk):
+            packed += (self._find(key, style, typed)[1] * words.STYLES + style).to_bytes(_CODE_BYTES, "little")
         return packed
+
+    def _spelled(self, chunk: str) -> str:
+        """The spellings, each ending in a line break: strings, unlike lists, cost the garbage collector nothing."""
+        if (lower := chunk.lower()) in self._plain and lower not in self._slang_keys:
+            return f"{lower}\n"
+        if _is_punctuated(chunk):
+            return self._spellings[chunk[:-1]] + self._spellings[chunk[-1]]
+        return "".join([f"{self._find(*piece)[0]}\n" for piece in words.pieces(chunk)])
 
     def _with_slang(self, key: str, style: int, typed: str) -> tuple[str, int]:
         others = words.unstretched(key) if style >= words.STRETCHED else [key[1:-1]] if is_named(key) else []

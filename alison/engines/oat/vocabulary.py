@@ -37,6 +37,8 @@ class Vocabulary:
         self.entries, self.tones, self.groups = entries, tones, frozenset(groups)
         self.rows = dict(zip(entries, range(len(entries)), strict=True))
         self.rows |= dict.fromkeys(groups, self.rows[GROUP])
+        self.plain = frozenset(word for word in self.rows if words.is_plain(word))
+        """The entries that need no taking apart when they are typed as they stand."""
 
     @classmethod
     def load(cls, folder: Path) -> "Vocabulary":

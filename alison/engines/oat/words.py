@@ -30,6 +30,7 @@ _PIECE = re.compile(
 )
 _QUOTES = str.maketrans("’‘´“”", "'''\"\"")
 _STRETCH = re.compile(r"(.)\1\1+")
+_PLAIN = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _DOUBLED = re.compile(r"(.)\1+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _MOST_DOUBLES = 4
@@ -74,6 +75,11 @@ def _word(typed: str) -> Piece:
     if _STRETCH.search(key):
         return _STRETCH.sub(r"\1\1", key), style + STRETCHED, typed
     return key, style, typed
+
+
+def is_plain(word: str) -> bool:
+    """Whether the word is its own key, in the plain style."""
+    return _PLAIN.fullmatch(word) is not None and not _STRETCH.search(word)
 
 
 def unstretched(key: str) -> Iterator[str]:
