@@ -18,6 +18,8 @@ _LONGEST = 30  # words read from the end of a text
 # The vectors of recent replies are kept, a byte to each number, under a hash of the text.
 _MOST_SEEN = 40_000
 _STEPS = 300
+# The network is surest of stock phrases, and the best of many unusual replies is often a fluke.
+_STOCK = 0.3
 
 
 class Numbering:
@@ -72,7 +74,7 @@ class Matcher:
         self._seen: dict[int, bytes] = {}
 
     def scores(self, prompt: str, replies: Sequence[str]) -> NDArray[np.float32]:
-        """How well each reply follows the prompt, from -1 to 1."""
+        """How well each reply follows the prompt, from about -1 to 1."""
         if len(self._seen) > _MOST_SEEN:
             self._seen = {}
         seen = self._seen
@@ -87,9 +89,12 @@ class Matcher:
     def _vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
         keys, owners = self._numbering.grams(texts)
         rows = rows_of(self._keys, keys)
+        usual = np.bincount(owners, rows > 0, len(texts)) / np.bincount(owners, minlength=len(texts)).clip(1)
         rows, owners = rows[rows > 0], owners[rows > 0]
         places = np.arange(len(owners)) - owners.searchsorted(np.arange(len(texts)))[owners]
         bags = np.zeros((len(texts), places.max(initial=0) + 1), np.int64)
         bags[owners, places] = rows
-        vectors: NDArray[np.float32] = self._network.run(None, {"bags": bags})[0]
-        return vectors
+        # One more number: for a reply, the share of its runs that are in the table; for the prompt, the worth of that.
+        last = (usual - 0.5) / 3
+        last[0] = 3 * _STOCK
+        return np.column_stack([self._network.run(None, {"bags": bags})[0], last]).astype(np.float32)

@@ -22,14 +22,14 @@ _BLENDED_EACH = 5
 _CLASSIC_REPLIES = 20_000
 
 # A draft's merit is the matcher's score, from -1 to 1, adjusted by these.
-_CLOSENESS, _JARGON, _TRUST = 0.3, 1.0, 0.6
+_CLOSENESS, _JARGON, _TRUST = 0.3, 2.0, 0.6
 _CROWDING = 0.04
 _MISSING_WORD, _EXTRA_WORD = 0.025, 0.005
 _STRAY = 0.03
 _WAYS = {Way.WHOLE: 0, Way.OPENING: 0, Way.ENDING: 0.06, Way.CROSSING: 0.08, Way.CLIPPED: 0.45}
 _CHANCE = 0.015
 
-_GOOD_MERIT = 0.3
+_GOOD_MERIT = 0.35
 _GOOD_TRUST = 0.04
 
 
