@@ -98,7 +98,7 @@ class Claire(Cog):
             return
         ctx = await self.bot.get_context(message)
         try:
-            self.bot.admit(self, message.guild and message.guild.id, message.author.id)
+            self.bot.admit(self, scope_of(ctx).guild_id, message.author.id)
         except AlisonError:
             return
         names = [ctx.me.display_name, *(role.name for role in message.role_mentions if role.is_bot_managed())]
@@ -136,7 +136,7 @@ class Claire(Cog):
             prompt.strip(" ,:\n") or _GREETING,
             self.claire.conversation(target.channel.id if target.channel else 0),
             previous=previous,
-            steve=self.bot.is_on("steve", target.guild and target.guild.id),
+            steve=self.bot.is_on("steve", scope.guild_id),
         )
         content = shorten(escape(answer.text), 1900)
         await send(target, content, view=row(again(self, lambda press: self._answer(press, prompt, previous))))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -91,7 +92,7 @@ def fit(pairs: Pairs, out: Path, plan: Plan, seed: int = 0, progress: Progress =
     network = Network(len(bags.keys) + 1, plan.width)
     towers = [*network.prompt.parameters(), *network.reply.parameters()]
     # Strong decay keeps the rows of rare n-grams from memorising their few pairs.
-    groups = [{"params": [network.table.weight], "weight_decay": 2.5}, {"params": towers}]
+    groups: list[dict[str, Any]] = [{"params": [network.table.weight], "weight_decay": 2.5}, {"params": towers}]
     optimiser = torch.optim.AdamW(groups, fused=True)
     batches = -(-len(pairs) // _BATCH)
     steps = plan.epochs * batches
