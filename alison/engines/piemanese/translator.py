@@ -76,6 +76,7 @@ class Translator:
             ours, certain = [lines[number] for number in wanted], [english[number] for number in wanted]
             tokens = {key for each in zip(ours, certain, strict=True) for key in open_places(*each).values()}
             known = self._options(tokens, dialect, bold)
+            known |= {key: self._as_taught(key, known[key], dialect, bold) for key in tokens & dialect.readings.keys()}
             options = [options_for(*each, known, dialect, self.lexicon) for each in zip(ours, certain, strict=True)]
             for line, place, reading in Lattice(self.lexicon, ours, options, certain).decode(
                 self.weights, dialect.lean
@@ -84,6 +85,15 @@ class Translator:
                 if lists.is_decent(ours[line][place].key, reading):
                     certain[line][place] = reading
         return [assemble(*each) for each in zip(texts, lines, english, strict=True)]
+
+    def _as_taught(self, key: str, options: Options, dialect: Dialect, bold: bool) -> Options:
+        """A spelling that only the speaker uses means one of the things that they taught."""
+        if self.lexicon.has(key) or key in lists.dictionary():
+            return options
+        taught, (_, readings, features, _) = dialect.readings[key], self.channel.candidates([key], dialect, bold)
+        rows = [row for row, each in enumerate(readings) if row == 0 or each in taught]
+        shares = np.log([taught[readings[row]] / taught.total() + 1e-6 for row in rows], dtype=np.float32)
+        return Options([readings[row] for row in rows], np.column_stack([shares, features[rows]]))
 
     def _is_ours(self, text: str, units: Sequence[Unit], dialect: Dialect) -> bool:
         """Heavy webspeak can look foreign, so a text is judged again without the words that are known to be it."""
