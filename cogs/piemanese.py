@@ -86,6 +86,9 @@ class Piemanese(Cog):
         cooldown = app_commands.Cooldown(self.app.config.cooldown_commands, self.app.config.cooldown_seconds)
         self._pace = commands.CooldownMapping(cooldown, lambda member: member)
 
+    async def cog_load(self) -> None:
+        await self.automatic.load()
+
     @hybrid(usage="text, or as a reply")
     @app_commands.describe(text="The webspeak.")
     async def translate(self, ctx: Context, *, text: str | None = None) -> None:

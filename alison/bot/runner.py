@@ -63,6 +63,7 @@ async def _serve(bot: Alison, token: str) -> None:
         await bot.login(token)
         # What is loaded by now lives for ever; collecting it again and again would stall answers.
         gc.freeze()
+        gc.set_threshold(20_000)
         await bot.connect()
     except discord.PrivilegedIntentsRequired:
         raise AlisonError(

@@ -38,6 +38,12 @@ async def find(db: Connection, selection: Selection, cog: str, key: str | None, 
     return [note for note in found if note.key.startswith(prefix)]
 
 
+async def holders(db: Connection, cog: str, key: str) -> set[tuple[int, int]]:
+    """The guild and member of each of the cog's notes with this key."""
+    query = select(notes.c.guild_id, notes.c.member_id).where(notes.c.cog == cog, notes.c.key == key)
+    return {(guild_id, member_id) for guild_id, member_id in await db.execute(query)}
+
+
 async def remove(db: Connection, guild_id: int, cog: str, member_id: int, keys: Collection[str] | None) -> int:
     """Delete a member's notes with these keys, or all of them."""
     statement = delete(notes).where(notes.c.guild_id == guild_id, notes.c.cog == cog, notes.c.member_id == member_id)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alison.engines.claire.words import spell, stem
+from alison.engines.graphs import open_graph
 
 NETWORK, VOCABULARY = "matcher.onnx", "vocabulary.npz"
 EDGE, UNKNOWN = 0, 1
@@ -57,8 +58,6 @@ class Matcher:
     """A bag-of-n-grams dual encoder, for English. It may be used from several threads."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-
         with np.load(folder / VOCABULARY) as arrays:
             words = arrays["words"].tobytes().decode().split("\n")
             shares, self._keys = arrays["shares"].tolist(), arrays["keys"]
@@ -68,9 +67,7 @@ class Matcher:
             commonness.setdefault(stem(word), share)
         self.commonness: Mapping[str, float] = commonness
         """For each stem that it knows, the share of messages that hold its usual form."""
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._network = onnxruntime.InferenceSession(str(folder / NETWORK), options)
+        self._network = open_graph(folder / NETWORK)
         self._seen: dict[int, bytes] = {}
 
     def scores(self, prompt: str, replies: Sequence[str]) -> NDArray[np.float32]:

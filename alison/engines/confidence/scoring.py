@@ -13,6 +13,7 @@ import numpy as np
 from alison.engines.confidence.crowd import Crowd
 from alison.engines.confidence.dictionary import NEUTRAL, Dictionary, Entry
 from alison.engines.confidence.words import ENDS, STOP_WORDS, is_word, spelled_out
+from alison.engines.graphs import open_graph
 
 NETWORK = "network.onnx"
 NO_CROWD = Crowd()
@@ -88,11 +89,7 @@ class Scorer:
 
     @cached_property
     def _network(self) -> Any:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        return onnxruntime.InferenceSession(self._model, options)
+        return open_graph(self._model)
 
     def _read(self, passages: Sequence[list[int]]) -> list[float]:
         # Passages of one length are run together, so none is padded.

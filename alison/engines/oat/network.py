@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from alison.engines.graphs import open_graph
+
 FILE = "network.onnx"
 WINDOW = 64
 """The most words that the network reads at once."""
@@ -25,11 +27,7 @@ class Network:
     """Scores texts from their codes."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(str(folder / FILE), options)
+        self._session = open_graph(folder / FILE)
 
     def scores(self, codes: NDArray[np.int32], lengths: NDArray[np.intp]) -> NDArray[np.float64]:
         """Each text's score, from -1 to 1. An empty text scores 0."""

@@ -4,6 +4,7 @@ from alison.services.app import App, Scope, Service
 from alison.services.consent import Consents
 from alison.services.notes import Note, Notes
 from alison.services.piemanese._teaching import COG
+from alison.store import notes
 
 _CHOSEN, _DECLINED = "automatic:chosen", "automatic:declined"
 
@@ -13,14 +14,19 @@ class Automatic(Service):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._chosen: dict[int, set[int]] = {}
+        self._ever_chosen: set[tuple[int, int]] = set()
+
+    async def load(self) -> None:
+        """Read who has been chosen, in every guild."""
+        async with self.store.read() as db:
+            self._ever_chosen |= await notes.holders(db, COG, _CHOSEN)
 
     async def choose(self, guild_id: int, member_id: int, chosen: bool) -> None:
         """Record an admin's choice."""
         if chosen:
             await self.app[Consents].require(guild_id, member_id)
         await self._mark(guild_id, member_id, _CHOSEN, chosen)
-        (await self._ever_chosen(guild_id)).add(member_id)
+        self._ever_chosen.add((guild_id, member_id))
 
     async def decline(self, guild_id: int, member_id: int, declined: bool) -> None:
         """Record the member's own choice, which outranks an admin's."""
@@ -28,16 +34,10 @@ class Automatic(Service):
 
     async def applies(self, guild_id: int, member_id: int) -> bool:
         """Whether to translate the member's messages. For most members this touches no database."""
-        if member_id not in await self._ever_chosen(guild_id):
+        if (guild_id, member_id) not in self._ever_chosen:
             return False
-        notes = await self.app[Notes].find(Scope(guild_id, None), COG, members=[member_id], prefix="automatic:")
-        return [note.key for note in notes] == [_CHOSEN]
-
-    async def _ever_chosen(self, guild_id: int) -> set[int]:
-        if guild_id not in self._chosen:
-            notes = await self.app[Notes].find(Scope(guild_id, None), COG, key=_CHOSEN)
-            self._chosen.setdefault(guild_id, set()).update(note.member_id for note in notes)
-        return self._chosen[guild_id]
+        marks = await self.app[Notes].find(Scope(guild_id, None), COG, members=[member_id], prefix="automatic:")
+        return [note.key for note in marks] == [_CHOSEN]
 
     async def _mark(self, guild_id: int, member_id: int, key: str, present: bool) -> None:
         if present:

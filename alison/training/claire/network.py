@@ -1,11 +1,12 @@
 """The matcher's network, and its export."""
 
-import warnings
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from alison.training.graphs import save_graph
 
 
 class Tower(nn.Module):
@@ -56,13 +57,5 @@ class _Shipped(nn.Module):
 
 def export(network: Network, path: Path) -> None:
     """Write the ONNX file that the bot runs."""
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        torch.onnx.export(
-            _Shipped(network),
-            (torch.zeros(3, 2, dtype=torch.long),),
-            path,
-            input_names=["bags"],
-            output_names=["vectors"],
-            dynamic_axes={"bags": {0: "texts", 1: "grams"}, "vectors": {0: "texts"}},
-            dynamo=False,
-        )
+    axes = {"bags": {0: "texts", 1: "grams"}, "vectors": {0: "texts"}}
+    save_graph(_Shipped(network), torch.zeros(3, 2, dtype=torch.long), axes, path)

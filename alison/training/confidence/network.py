@@ -1,6 +1,5 @@
 """The network: small recurrent readers over one table of word features."""
 
-import warnings
 from pathlib import Path
 
 import torch
@@ -34,6 +33,8 @@ _HIDDEN = 48
 _CUE_WIDTH = 6
 _REACH = 2.2
 
+from alison.training.graphs import save_graph
+
 
 class Reader(nn.Module):
     """Reads a passage both ways, and gives it a score."""
@@ -66,13 +67,5 @@ class _Shipped(nn.Module):
 
 def export(readers: nn.ModuleList, features: Tensor, cues: Tensor, path: Path) -> None:
     """Write the ONNX file that the bot runs."""
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            _Shipped(readers, features, cues).eval(),
-            (torch.zeros(2, 3, dtype=torch.long),),
-            path,
-            input_names=["codes"],
-            output_names=["scores"],
-            dynamic_axes={"codes": {0: "passages", 1: "words"}, "scores": {0: "passages"}},
-            dynamo=False,
-        )
+    axes = {"codes": {0: "passages", 1: "words"}, "scores": {0: "passages"}}
+    save_graph(_Shipped(readers, features, cues), torch.zeros(2, 3, dtype=torch.long), axes, path)

@@ -1,6 +1,5 @@
 """The network, and its export."""
 
-import warnings
 from pathlib import Path
 
 import torch
@@ -12,6 +11,8 @@ from alison.engines.oat.words import STYLES
 _STOCK = 1 << 23
 _OWN_VECTORS = 3000
 """So many of the commonest words also learn a vector of their own."""
+
+from alison.training.graphs import save_graph
 
 
 class Dropout(nn.Module):
@@ -97,13 +98,5 @@ class _Shipped(nn.Module):
 
 def export(network: Network, path: Path) -> None:
     """Write the ONNX file that the bot runs."""
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            _Shipped(network.eval()).eval(),
-            (torch.zeros(3, 1, dtype=torch.int32),),
-            path,
-            input_names=["codes"],
-            output_names=["scores"],
-            dynamic_axes={"codes": {0: "words", 1: "texts"}, "scores": {0: "texts"}},
-            dynamo=False,
-        )
+    axes = {"codes": {0: "words", 1: "texts"}, "scores": {0: "texts"}}
+    save_graph(_Shipped(network.eval()), torch.zeros(3, 1, dtype=torch.int32), axes, path)
