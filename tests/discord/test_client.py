@@ -137,3 +137,13 @@ def test_whatever_is_sent_fits_discords_limits():
 )
 def test_escape(typed, sent):
     assert sending.escape(typed) == sent
+
+
+async def test_no_command_is_too_wordy_for_discord(pond):
+    def characters(part):
+        inner = [*part.get("options", []), *part.get("choices", [])]
+        return sum(len(str(part.get(key, ""))) for key in ("name", "description", "value")) + sum(
+            map(characters, inner)
+        )
+
+    assert max(characters(command.to_dict(pond.bot.tree)) for command in pond.bot.tree.get_commands()) <= 8000

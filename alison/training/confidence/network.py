@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from alison.engines.confidence import NEUTRAL
+from alison.training.graphs import save_graph
 
 WIDTH = 20
 """Learned features a word. The dictionary's score and the word's polarity follow them."""
@@ -32,8 +33,6 @@ CUES = (
 _HIDDEN = 48
 _CUE_WIDTH = 6
 _REACH = 2.2
-
-from alison.training.graphs import save_graph
 
 
 class Reader(nn.Module):

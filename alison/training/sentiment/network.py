@@ -7,12 +7,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from alison.engines.oat.words import STYLES
+from alison.training.graphs import save_graph
 
 _STOCK = 1 << 23
 _OWN_VECTORS = 3000
 """So many of the commonest words also learn a vector of their own."""
-
-from alison.training.graphs import save_graph
 
 
 class Dropout(nn.Module):
