@@ -26,6 +26,8 @@ OPTIONS = {
     "end-to-end contrastive both": ("end-to-end", "contrastive", "both", False),
     "primed contrastive both attention": ("primed", "contrastive", "both", True),
 }
+SMALL_TASTE = steve.Taste(heat=0.75, fit=0.6, banality=0.6, length=0.3, parroting=0)
+"""How every design of the comparison has its answers ranked."""
 
 
 def read(data, part):
@@ -42,12 +44,12 @@ def picked(network, pairs):
     return wins / len(pairs)
 
 
-def answered(network, pairs, path):
+def answered(network, pairs, path, taste=None):
     """Answer each prompt into a file, and return the answers and the CPU time of each."""
     rng, answers, times = random.Random(0), [], []
     for prompt, _ in pairs:
         started = time.process_time()
-        answers.append(steve.answer(network, prompt, rng) or "")
+        answers.append(steve.answer(network, prompt, rng, taste=taste) or "")
         times.append(time.process_time() - started)
     lines = (f"{prompt}\t{answer}\n" for (prompt, _), answer in zip(pairs, answers, strict=True))
     path.write_text("".join(lines), encoding="utf-8")
@@ -109,8 +111,8 @@ def options(args, train, dev):
         with tempfile.TemporaryDirectory() as folder:
             build(train, settings, Path(folder))
             spent, network = time.process_time() - started, steve.Network(Path(folder))
-        answered(network, pairs, args.answers / f"{name.replace(' ', '_')}.tsv")
-        print(f"{name}: true reply picked among 20: {picked(network, pairs):.0%} ({spent:.0f} s)", flush=True)
+        answered(network, pairs, args.answers / f"{name.replace(' ', '_')}.tsv", SMALL_TASTE)
+        print(f"{name}: trained in {spent:.0f} s", flush=True)
 
 
 def main():

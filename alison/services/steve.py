@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 
 from alison.engines import steve
 from alison.engines.language import is_english
@@ -11,6 +12,14 @@ from alison.services.models import Models
 from alison.text import clean
 
 NAME = "steve"
+
+# A network that guesses might agree with these, so they never reach it.
+_DESPAIR = re.compile(
+    r"\b(?:suicidal|(?:kill|hurt|harm|cut|hang)\w* myself|end\w* my (?:own )?life|(?:commit\w*|about) suicide(?! squad)"
+    r"|i (?:\w+ )?(?:want to|wanna) die|(?:want to|wanna) (?:live|be alive) any ?more)\b",
+    re.IGNORECASE,
+)
+_COMFORT = "I'm only a bot, but if you mean that, please talk to someone you trust or call a crisis line. You matter."
 
 
 class NoAnswerError(AlisonError):
@@ -24,6 +33,8 @@ class Steve(Service):
         """A generated reply, free of the guild's blocked words."""
         if not prompt.strip():
             raise NoAnswerError("Give STEVE something to answer.")
+        if _DESPAIR.search(prompt):
+            return _COMFORT
         models, blocked = self.app[Models], self.app.settings.blocklist(scope.guild_id)
         network = await models.load(NAME, await models.own(NAME, scope) or models.base(NAME), steve.Network)
 

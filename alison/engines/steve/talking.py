@@ -68,7 +68,7 @@ def aptness(network: Network, text: str, replies: Sequence[str]) -> Array:
     """How much likelier each reply is after this text than after any other, as the middle and the decoder see it."""
     decoding, words = Decoding(network, heard(text)), [heard(each) for each in replies]
     gain: Array = decoding.likelihood(words) - Decoding(network, ()).likelihood(words)
-    return gain + fit(decoding.guesses, network.read(words).meanings)
+    return gain / 2 + fit(decoding.guesses, network.read(words).meanings)
 
 
 def _is_sound(reply: Sequence[str], prompt: Sequence[str]) -> bool:
