@@ -190,7 +190,7 @@ async def test_an_imitation_names_its_asker_and_its_subject_can_delete_it(discor
     answer = await scene.imitate(member=voice.member)
     assert answer.by.name in answer.text or answer.by.mention in answer.text
     assert "generated" in answer.text.casefold()
-    assert (await discord.click(answer, by=scene.member("stranger"))).ephemeral
+    assert (await discord.click(answer, "Delete", by=scene.member("stranger"))).ephemeral
     assert not answer.message.deleted
-    await discord.click(answer, by=voice.member, wait=False)
+    await discord.click(answer, "Delete", by=voice.member, wait=False)
     await until(lambda: answer.message.deleted)
