@@ -77,8 +77,7 @@ def test_every_library_that_the_source_imports_is_declared():
                 imported |= {each.name.partition(".")[0] for each in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
-    # scikit-learn is not installed for tests, and is imported under another name.
-    providers = packages_distributions() | {"sklearn": ["scikit-learn"]}
+    providers = packages_distributions()
     libraries = imported - sys.stdlib_module_names - {"alison"}
     assert {
         each for each in libraries if declared.isdisjoint(map(canonicalize_name, providers.get(each, [each])))

@@ -121,7 +121,7 @@ def backend_for(home: Path, address: str | None) -> Backend:
 
 def upsert(db: AsyncConnection, table: Table) -> sqlite.Insert:
     """An INSERT that takes an ON CONFLICT clause, which both databases spell alike."""
-    return sqlite.insert(table) if db.dialect.name == "sqlite" else _postgresql_insert(table)  # type: ignore[no-any-return]
+    return sqlite.insert(table) if db.dialect.name == "sqlite" else _postgresql_insert(table)
 
 
 def _postgresql_insert(table: Table) -> Any:
