@@ -75,6 +75,8 @@ def test_clean_english_keeps_words_that_are_also_webspeak(english):
         "My favourite colour is grey.",
         "She has wit, and a fur coat.",
         "We grow beet and kale.",
+        "I ate a beet salad and it was wan.",
+        "i ate a beet salad",
     ):
         assert english(text) == text
 
@@ -84,6 +86,10 @@ def test_no_obscenity_is_introduced(english, mode):
     for text in ("wat the fk", "dis is sht", "u btch", "fuk u", "wtf stfu", "kiss mai az"):
         assert not lists.is_rude(english(text, **mode)), text
     assert english("sht", Dialect([("sht", "shit")]), **mode) == "sht"
+
+
+def test_a_stretched_exclamation_stays(english):
+    assert english("awwww thx") == "awwww thanks"
 
 
 def test_an_obscenity_that_was_spelled_out_may_be_tidied(english):

@@ -62,6 +62,7 @@ class Channel:
         stem, apostrophe, _ = token.partition("'")
         return bool(
             lists.is_kept(token)
+            or unstretch(token) in lists.kept()
             or (apostrophe and token.endswith("'s") and stem in self.lexicon.rows and token not in lists.dictionary())
             or (unstretch(token) != token and squeeze(token) in self._kept and not self.lexicon.has(unstretch(token)))
         )

@@ -14,8 +14,10 @@ from alison.engines.piemanese.tokens import BREAK, NUMBER, UNKNOWN, Kind, Unit
 _PASSES = 2
 _NUMBER_CAUTION = 1.0
 """Turning a number into a word does more harm than leaving a word as a number."""
-_TIDY_CAUTION = 3.0
-"""A real word is meant in a line that has a capital, punctuation and no webspeak."""
+_WORD_CAUTION = 3.0
+"""In a line without webspeak, a real word is meant if it is rare, or if the line has a capital and punctuation."""
+_HEAVY, _HEAVY_LEAN = 1 / 3, 0.5
+"""In a line that is more than this share webspeak, an unknown word is seldom meant."""
 _FUNCTION_WORDS = 150
 _PAD = [Unit(0, 0, BREAK, Kind.MARK)] * 2
 
@@ -56,6 +58,7 @@ class Lattice:
         units = [*_PAD, *(unit for line in lines for unit in (*line, *_PAD))]
         self._punctuated = np.array([unit.kind == Kind.MARK and unit is not _PAD[0] for unit in units])
         self._strange = np.array([unit.key in plain or not lexicon.has(unit.key) for unit in units])
+        self._rare = np.array([unit.key not in plain and lexicon.is_rare_word(unit.key) for unit in units])
         self._first = np.array([lexicon.id(key) for key in keys])
         self._last = self._first.copy()
         self._changed = np.zeros(len(keys), np.float32)
@@ -152,9 +155,12 @@ class Lattice:
             return []
         at = self._places
         numbers = np.array([each.readings[0].isdigit() for *_, each in self.choices])
-        tidy = self._elsewhere(self._kinds == Kind.OPENING, at) > 0
-        tidy &= (self._elsewhere(self._punctuated, at) > 0) & (self._elsewhere(self._changed * self._strange, at) < 0.5)
-        caution = _NUMBER_CAUTION * numbers + _TIDY_CAUTION * (tidy & ~self._strange[at]) - lean
+        misspelled = self._strange & ~self._rare
+        quiet = self._elsewhere(self._changed * misspelled, at) < 0.5
+        heavy = self._elsewhere(self._changed, at) > _HEAVY * (self._elsewhere(self._kinds != Kind.MARK, at) + 1)
+        tidy = (self._elsewhere(self._kinds == Kind.OPENING, at) > 0) & (self._elsewhere(self._punctuated, at) > 0)
+        meant = _WORD_CAUTION * (tidy & ~misspelled[at]) + _WORD_CAUTION * self._rare[at]
+        caution = _NUMBER_CAUTION * numbers + meant * quiet - _HEAVY_LEAN * (heavy & misspelled[at]) - lean
         for _ in range(_PASSES):
             scores = self.prior + network.score(weights, self.features())
             scores[network.starts_of(self.sizes)] += caution

@@ -87,6 +87,11 @@ class Lexicon:
         """Whether this is a word of clean English."""
         return self.rows.get(word, self.size) < self.size
 
+    def is_rare_word(self, word: str) -> bool:
+        """Whether this is rightly spelled, but too rare for the language model."""
+        row = self.rows.get(word, 0)
+        return row >= self.size and bool(self.facts[row, FACTS.index("spelled")])
+
     def affinity(self, first: Ids, second: Ids) -> Floats:
         """How readily words like the first are followed by words like the second, seen together or not."""
         return np.asarray((self._before[first].astype(np.float32) * self._after[second]).sum(axis=1) / SCALE**2)

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from alison.engines.piemanese import lists
 from alison.engines.piemanese.channel import Memory
 from alison.engines.piemanese.dialect import UNTAUGHT, Dialect
+from alison.engines.piemanese.edits import unstretch
 from alison.engines.piemanese.lexicon import Lexicon
 from alison.engines.piemanese.tokens import Kind, Unit, scan
 from alison.training.piemanese.corpus import Corpus, Sentence, is_wanted, memorise
 from alison.training.piemanese.noise import Speaker
 
 _FOLDS = 8
-_TWEET_WEIGHT = 6.0
+_TWEET_WEIGHT = 10.0
 _LINES = 60
 _RARE = 1000
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
@@ -36,6 +37,8 @@ class Lesson(NamedTuple):
     dialect: Dialect
     bold: bool
     weight: float = 1.0
+    half: int | None = None
+    """Which half of the tweets the lines are from, if they are tweets."""
 
 
 def lessons(corpus: Corpus, lexicon: Lexicon, rng: random.Random, speakers: int) -> Iterator[Lesson]:
@@ -43,7 +46,8 @@ def lessons(corpus: Corpus, lexicon: Lexicon, rng: random.Random, speakers: int)
     memory = memorise(corpus.tweets)
     for fold in range(_FOLDS):
         rest = memorise(tweet for number, tweet in enumerate(corpus.tweets) if number % _FOLDS != fold)
-        yield Lesson([*map(_tweet, corpus.tweets[fold::_FOLDS])], rest, UNTAUGHT, False, _TWEET_WEIGHT)
+        tweets = [_tweet(tweet, lexicon) for tweet in corpus.tweets[fold::_FOLDS]]
+        yield Lesson(tweets, rest, UNTAUGHT, False, _TWEET_WEIGHT, fold % 2)
     sentences = [each for text in corpus.spare for each in _SENTENCE_END.split(text) if 0 < each.count(" ") < 25]
     names = [word for word, facts in zip(lexicon.words, lexicon.facts.tolist(), strict=True) if facts[2] > 150]
 
@@ -60,7 +64,7 @@ def lessons(corpus: Corpus, lexicon: Lexicon, rng: random.Random, speakers: int)
     def light(count: int) -> list[Line]:
         return lines(rng.uniform(0.03, 0.2), count, 0.25)
 
-    for bold, heavy_lines, light_lines, clean_lines in ((True, 55, 8, 22), (False, 5, 36, 24)):
+    for bold, heavy_lines, light_lines, clean_lines in ((True, 55, 8, 22), (False, 8, 36, 24)):
         mixed = [line for _ in range(speakers) for line in (*heavy(heavy_lines), *light(light_lines))]
         yield Lesson([*mixed, *lines(0, speakers * clean_lines, 0.6)], memory, UNTAUGHT, bold)
     for number in range(speakers * 2 // 3):
@@ -86,10 +90,14 @@ def _pair(line: Line) -> tuple[str, str]:
     return " ".join(word for word, _ in words), " ".join(english for _, english in words)
 
 
-def _tweet(tweet: Sentence) -> Line:
+def _tweet(tweet: Sentence, lexicon: Lexicon) -> Line:
     wanted, start = {}, 0
     for token, english in tweet:
-        if is_wanted(token, english):
+        # A stretched noise, unlike a stretched word, is rightly left as it is.
+        noise = token == english != unstretch(token) and not any(
+            lexicon.has(short) or short in lists.dictionary() for short in (unstretch(token), unstretch(token, 1))
+        )
+        if noise or is_wanted(token, english):
             wanted[start, start + len(token)] = english
         start += len(token) + 1
     units = scan(" ".join(token for token, _ in tweet))

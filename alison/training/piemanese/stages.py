@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,8 +44,12 @@ def train(
         prepared.append(_prepare(lesson, lexicon))
     progress("Fitting the translation model", 0, 0)
     channel, edit_names = _fit_channel(prepared, lexicon, rng)
+    # A channel is too often right about the tweets that it was fitted to, so the next stage would trust it too much.
+    channels: dict[int | None, Channel] = {None: channel}
+    for half in (0, 1):
+        channels[half], _ = _fit_channel([each for each in prepared if each.lesson.half != half], lexicon, rng)
     progress("Fitting the context model", 0, 0)
-    context, words = _fit_context(prepared, channel, rng)
+    context, words = _fit_context(prepared, channels, rng)
     arrays: dict[str, Any] = {f"channel.{name}": value for name, value in channel.weights.items()}
     arrays |= {f"context.{name}": value for name, value in context.items()}
     np.savez_compressed(out / WEIGHTS, edit_names=pack(edit_names), **arrays)
@@ -69,7 +73,7 @@ def _prepare(lesson: Lesson, lexicon: Lexicon) -> _Prepared:
     wins = [
         counts[english] / counts.total() ** 0.5 for counts, english in zip(owners, candidates.readings, strict=True)
     ]
-    # This stage could learn the few real labels by heart, and the next would then trust it too much.
+    # This stage could learn the few real labels by heart.
     weight = min(lesson.weight, 4.0)
     return _Prepared(lesson, certain, [*gold], candidates, np.array(wins, np.float32) * weight)
 
@@ -90,10 +94,11 @@ def _fit_channel(
 
 
 def _fit_context(
-    prepared: Sequence[_Prepared], channel: Channel, rng: np.random.Generator
+    prepared: Sequence[_Prepared], channels: Mapping[int | None, Channel], rng: np.random.Generator
 ) -> tuple[dict[str, Floats], int]:
     lattices, wins = [], []
     for lesson, certain, tokens, candidates, _ in prepared:
+        channel = channels[lesson.half]
         known = dict(zip(tokens, channel.shortlist(candidates), strict=True))
         lines = [line.units for line in lesson.lines]
         choices = [
