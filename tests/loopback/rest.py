@@ -315,11 +315,14 @@ class Rest:
 
     def edit_hooked(self, call, hook, token, message):
         payload = self.edit(self.hooked_message(hook, token, message), call.body, call.files)
-        if answer := self.discord.answers.get(token):
-            answer.finish()
+        self._finish(token)
         return payload
 
     def delete_hooked(self, call, hook, token, message):
         self.discord.delete(self.hooked_message(hook, token, message))
-        if answer := self.discord.answers.get(token):
+        self._finish(token)
+
+    def _finish(self, token):
+        # The bot blanks and deletes a public placeholder when the answer that follows must be private.
+        if (answer := self.discord.answers.get(token)) and not (answer.message and answer.content == "…"):
             answer.finish()

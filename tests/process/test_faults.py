@@ -1,16 +1,22 @@
 """What can go wrong around a running bot."""
 
 import asyncio
+import functools
 import itertools
+import os
 import random
+import shutil
+import signal
 import sqlite3
 import sys
 import time
 from contextlib import asynccontextmanager, closing
+from pathlib import Path
 
 import pytest
 
 from tests.loopback import Bot, Discord, alison, until
+from tests.loopback.process import ROOT
 from tests.process.scene import Scene
 
 
@@ -79,6 +85,41 @@ async def test_refusals_rate_limits_and_server_errors_are_survived(tmp_path):
         discord.fail("POST", replies, 403)
         assert "permissions" in (await discord.ask(scene.general, scene.member(), "!imitate")).text
         assert await scene.speaks(voice)
+
+
+async def test_a_damaged_model_disables_one_cog(tmp_path):
+    damaged = shutil.copytree(ROOT / "models" / "sentiment", tmp_path / "models" / "all" / "sentiment" / "1")
+    next(damaged.glob("*.onnx")).write_bytes(b"soup")
+    async with running(tmp_path) as (bot, scene):
+        slash = functools.partial(scene.discord.slash, at=scene.general)
+        assert "model's files are missing or damaged" in (await slash("sentiment", text="lovely soup")).text
+        assert "features are off\nsentiment" in (await slash("admin status")).text
+        assert "Generated" in (await slash("imitate", persona="captain")).text
+        assert "Traceback" not in bot.log
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It finds the job's process through /proc")
+async def test_a_killed_training_job_leaves_the_old_model_serving(tmp_path):
+    async with running(tmp_path) as (bot, scene):
+        slash = functools.partial(scene.discord.slash, at=scene.general)
+
+        def workers():
+            lists = Path(f"/proc/{bot.process.pid}/task").glob("*/children")
+            return [int(pid) for each in lists for pid in each.read_text().split()]
+
+        async def score():
+            return (await slash("confidence", text="the soup is ready")).text.splitlines()[0]
+
+        shipped = await score()
+        await scene.discord.click(await slash("confidence", text="the soup is ready"), "1")
+        first = await slash("admin retrain", model="confidence")
+        await until(lambda: "new model is serving" in first.text, 60)
+        retrained = await score()
+        second = await slash("admin retrain", model="confidence")
+        await until(workers)
+        os.kill(workers()[0], signal.SIGKILL)
+        await until(lambda: "stopped unexpectedly" in second.text)
+        assert await score() == retrained != shipped
 
 
 async def test_two_processes_start_at_once_and_serve_different_guilds(tmp_path, postgres):
