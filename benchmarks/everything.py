@@ -28,7 +28,7 @@ from alison.services.learning import Learning
 from alison.services.stats import Board
 from alison.store import authors, messages
 from alison.store.records import Author, Message
-from benchmarks.sockets import corpus
+from benchmarks.sockets import corpus, idle
 from tests.loopback import Bot, Discord, Guild, User
 from tests.loopback.process import ALISON, BARE
 
@@ -92,7 +92,7 @@ async def through_discord(bot: Bot, guild: Guild, members: list[User], texts: It
         *((name, {}) for name in ("help", "privacy export", "admin status")),
     ]
     process = psutil.Process(bot.process.pid)
-    idle = process.memory_info().rss
+    at_start = process.memory_info().rss
     print(f"{'Discord, in ms':28}{'acknowledged':>13}{'first':>7}{'later':>7}{'then MB':>9}")
     for path, options in requests:
         waits, walls = [], []
@@ -100,6 +100,7 @@ async def through_discord(bot: Bot, guild: Guild, members: list[User], texts: It
             # A channel holds one round of a game at a time.
             at = discord.add_channel(guild, "play") if path.startswith("game") else guild.general
             await discord.settle()
+            await idle(bot, 0.1)
             given = options | {"text": next(texts)} if "text" in options else options
             answer = await discord.slash(path, at=at, by=guild.owner if "admin" in path else first, **given)
             assert "went wrong" not in answer.text, bot.log
@@ -110,7 +111,7 @@ async def through_discord(bot: Bot, guild: Guild, members: list[User], texts: It
         print(
             f"{label:28}{max(waits):13.0f}{walls[0]:7.0f}{statistics.median(walls[1:]):7.0f}{memory:9.0f}", flush=True
         )
-    print(f"memory: {idle / 1e6:.0f} MB at the start, {process.memory_info().rss / 1e6:.0f} MB with every cog used")
+    print(f"memory: {at_start / 1e6:.0f} MB at the start, {process.memory_info().rss / 1e6:.0f} MB with every cog used")
 
 
 def through_terminal(home: Path, guild: Guild, members: list[User], texts: Iterator[str], scratch: Path) -> None:

@@ -56,6 +56,14 @@ def cpu_seconds(bot: Bot) -> float:
     return float(sum(psutil.Process(bot.process.pid).cpu_times()[:2]))
 
 
+async def idle(bot: Bot, seconds: float) -> None:
+    """Wait until the bot has done next to nothing for so long."""
+    spent = -1.0
+    while cpu_seconds(bot) - spent > 0.02:
+        spent = cpu_seconds(bot)
+        await asyncio.sleep(seconds)
+
+
 async def flood(server: Server, bot: Bot) -> float:
     """Send the whole corpus as fast as it is read, and return the CPU time that the bot took over it."""
     start = cpu_seconds(bot)
@@ -63,10 +71,7 @@ async def flood(server: Server, bot: Bot) -> float:
         for row in server.rows[first : first + BURST]:
             server.say(row)
         await server.discord.settle()
-    spent = start
-    while cpu_seconds(bot) - spent > 0.02:
-        spent = cpu_seconds(bot)
-        await asyncio.sleep(1.5)
+    await idle(bot, 1.5)
     return cpu_seconds(bot) - start
 
 

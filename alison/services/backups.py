@@ -25,8 +25,14 @@ class Backups(Service):
         file = _checked_destination(file, self.app.config.home)
         await self.app.writer.flush()
         with _file_errors(f"write {file}"), tempfile.TemporaryDirectory(dir=file.parent) as folder:
-            async with Store(Path(folder)) as copy:
-                count = await self._copy_to(copy, progress)
+            copy = Store(Path(folder))
+            if self.store.path:
+                await self.store.clone(Path(copy.name))
+            async with copy:
+                if not self.store.path:
+                    await self._copy_to(copy, progress)
+                async with copy.read() as db:
+                    count = await transfer.count(db)
                 await copy.detach()
             shutil.move(copy.name, file)
         return count

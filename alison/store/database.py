@@ -119,6 +119,12 @@ class Store:
         async with self._writing, self.read() as db:
             await self._backend.scrub(db)
 
+    async def clone(self, file: Path) -> None:
+        """Write a SQLite database, as it is at this moment, to a new file."""
+        await asyncio.to_thread(file.touch, 0o600)
+        async with self.read() as db:
+            await db.exec_driver_sql("VACUUM INTO ?", (str(file),))
+
     async def detach(self) -> None:
         """Fold a SQLite file's log into it and close it. This fails if another process has it open."""
         await self._backend.engine.dispose()

@@ -1,4 +1,4 @@
-"""Making one database hold what another does: the one mechanism behind backup, restore and move."""
+"""Making one database hold what another does: restoring, moving, and backing up PostgreSQL."""
 
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
