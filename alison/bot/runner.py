@@ -1,8 +1,6 @@
 """Runs the bot until it is told to stop."""
 
 import asyncio
-import ctypes
-import gc
 import logging
 import signal
 import sys
@@ -11,6 +9,7 @@ from contextlib import suppress
 import aiohttp
 import discord
 
+from alison.bot import memory
 from alison.bot.client import Alison
 from alison.config import Config
 from alison.errors import AlisonError, BusyError
@@ -21,7 +20,6 @@ from alison.store.records import NO_GUILD, now
 log = logging.getLogger(__name__)
 
 _PORTAL = "https://discord.com/developers/applications"
-_M_ARENA_MAX = -8
 _DAY = 86_400_000
 _FREE_LOGINS = 100
 _PAUSE = 300
@@ -36,10 +34,7 @@ async def run(config: Config) -> None:
     _log_to_stderr(config.log_level)
     # A thread that is building a voice must hand the interpreter back promptly.
     sys.setswitchinterval(0.0005)
-    if sys.platform == "linux":
-        # glibc gives each thread a heap of its own, where what one build freed is of no use to the next.
-        with suppress(AttributeError):
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    memory.share_one_heap()
     stop = asyncio.Event()
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -61,9 +56,8 @@ async def _serve(bot: Alison, token: str) -> None:
     try:
         await _pace_logins(bot.app)
         await bot.login(token)
-        # What is loaded by now lives for ever; collecting it again and again would stall answers.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        memory.settle()
+        bot.app.spawn(memory.keep_trimming())
         await bot.connect()
     except discord.PrivilegedIntentsRequired:
         raise AlisonError(
