@@ -98,6 +98,11 @@ def dispatch(args: Sequence[str] | None, within: AbstractContextManager[object] 
     except AlisonError as error:
         common.tell(str(error))
         return 1
+    except OSError as error:
+        if error.filename is None:
+            raise
+        common.tell(f"Cannot use {error.filename} ({error.strerror}); check the path.")
+        return 1
     except typer.TyperException as error:
         common.tell(_explain(error))
         return error.exit_code

@@ -90,3 +90,10 @@ def test_forget_opts_out_a_discord_id_with_nothing_stored(alison, learn):
 
 def test_forget_in_the_playground_points_to_guilds(alison):
     assert "--guild" in alison("forget", MEMBER, "--yes").err
+
+
+def test_a_path_that_the_system_refuses_is_one_sentence(alison):
+    for command in ("import", "backup", "restore"):
+        status, _, err = alison(command, "soup" * 2000)
+        assert (status, err.count("\n")) == (1, 1)
+        assert err.endswith("check the path.\n")
