@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from alison.engines.graphs import open_graph
 from alison.engines.steve.words import END, LONGEST_WORD, MARKERS, RARE, letters, spelt
 
 Array = NDArray[Any]
@@ -32,18 +33,13 @@ class Network:
     """The model in a folder. It keeps no state between calls, so threads may share it."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-
         description = json.loads((folder / DESCRIPTION).read_text(encoding="utf-8"))
         self.words: list[str] = description["words"]
         self.capitals: dict[str, str] = description["capitals"]
         self.width: int = description["settings"]["width"]
         self.spoken: int = min(description["settings"]["spoken"], len(self.words))
         self.rows = {word: row for row, word in enumerate(self.words)}
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        self._graphs = {name: onnxruntime.InferenceSession(str(folder / f"{name}.onnx"), options) for name in GRAPHS}
+        self._graphs = {name: open_graph(folder / f"{name}.onnx") for name in GRAPHS}
 
     def run(self, graph: str, *inputs: Array) -> list[Array]:
         """The outputs of one graph."""
