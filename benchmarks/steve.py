@@ -26,13 +26,17 @@ OPTIONS = {
     "end-to-end contrastive both": ("end-to-end", "contrastive", "both", False),
     "primed contrastive both attention": ("primed", "contrastive", "both", True),
 }
-SMALL_TASTE = steve.Taste(heat=0.75, fit=0.6, banality=0.6, length=0.3, parroting=0)
-"""How every design of the comparison has its answers ranked."""
 
 
 def read(data, part):
     with gzip.open(data / "dialogue" / f"{part}.tsv.gz", "rt", encoding="utf-8") as lines:
         return [tuple(line.rstrip("\n").split("\t")) for line in lines]
+
+
+def short(pairs):
+    """The replies of up to ten words, as words and marks."""
+    sentences = (split(reply) for _, reply in pairs)
+    return [each for each in sentences if 0 < sum(word[0].isalnum() for word in each) <= 10]
 
 
 def picked(network, pairs):
@@ -44,12 +48,12 @@ def picked(network, pairs):
     return wins / len(pairs)
 
 
-def answered(network, pairs, path, taste=None):
+def answered(network, pairs, path):
     """Answer each prompt into a file, and return the answers and the CPU time of each."""
     rng, answers, times = random.Random(0), [], []
     for prompt, _ in pairs:
         started = time.process_time()
-        answers.append(steve.answer(network, prompt, rng, taste=taste) or "")
+        answers.append(steve.answer(network, prompt, rng) or "")
         times.append(time.process_time() - started)
     lines = (f"{prompt}\t{answer}\n" for (prompt, _), answer in zip(pairs, answers, strict=True))
     path.write_text("".join(lines), encoding="utf-8")
@@ -66,8 +70,11 @@ def shipped(args, train, dev):
     print(f"Running words spelt back: {sum(n for w, n in running.items() if back[w] == w) / running.total():.3%}")
     unseen = [back[word] == word for word in running if word not in seen]
     print(f"Unseen words spelt back: {statistics.mean(unseen):.1%} of {len(unseen)}")
+    same = [steve.say_back(network, " ".join(each)) == each for each in short(dev)]
+    print(f"Sentences said back: {statistics.mean(same):.1%} of {len(same)}")
     pairs = random.Random(0).sample(dev, args.prompts or 1000)
-    print(f"True reply picked among 20: {picked(network, pairs):.1%}")
+    print(f"True reply picked among 20: {picked(network, pairs):.1%} of {len(pairs)}")
+    print(f"The same, over all of dev: {picked(network, dev):.1%} of {len(dev)}")
     answers, times = answered(network, pairs, args.answers / "steve.tsv")
     words = [word for answer in answers for word in split(answer) if word[0].isalpha()]
     print(f"Real words: {statistics.mean(zipf_frequency(word, 'en') >= 2 for word in words):.2%}")
@@ -81,21 +88,16 @@ def autoencoder(args, train, dev):
     from alison.training.steve.settings import Settings
     from alison.training.steve.trainer import SCHEMES, Trainer
 
-    def short(pairs):
-        sentences = (split(reply) for _, reply in pairs)
-        return [each for each in sentences if 0 < sum(word[0].isalnum() for word in each) <= 10 and len(each) < 16]
-
-    pairs, tested = [(each, each) for each in short(train)], [" ".join(each) for each in short(dev)[:2000]]
-    table = {"known": 4500, "spoken": 4500} if args.attention else {"known": 24_000, "spoken": 24_000}
-    settings = Settings(steps=1, width=128, batch=128, rate=0.005, dropout=0, attention=args.attention, **table)
-    trainer = Trainer(fresh(settings, pairs))
-    words, sentences, _ = SCHEMES["staged"]
-    trainer.run(words._replace(share=1500), pairs)
-    trainer.run(sentences._replace(share=args.steps or (300 if args.attention else 4000), blank=0), pairs)
-    back = Autoencoder(trainer.net, 20).reconstruct(tested)
-    listed = [one == other for one, other in zip(back, tested, strict=True) if {*other.split()} <= {*trainer.net.words}]
+    pairs, tested = [(each, each) for each in short(train)], [" ".join(each) for each in short(dev)]
+    settings = Settings(steps=1, width=192, known=2000, batch=256, rate=0.005, dropout=0, attention=False)
+    trainer, started, steps = Trainer(fresh(settings, pairs)), time.process_time(), args.steps or 10_000
+    trainer.run(SCHEMES["staged"][0]._replace(share=steps / 8), pairs)
+    trainer.run(SCHEMES["joint"][0]._replace(share=steps, blank=0), pairs)
+    print(f"Trained in {(time.process_time() - started) / 60:.0f} min")
+    back, table = Autoencoder(trainer.net, 20).reconstruct(tested), set(trainer.net.words)
+    spelt = [one == other for one, other in zip(back, tested, strict=True) if not table.issuperset(other.split())]
     print(f"Sentences said back: {statistics.mean(map(str.__eq__, back, tested)):.1%} of {len(tested)}")
-    print(f"Of those whose words are all in the table: {statistics.mean(listed):.1%} of {len(listed)}")
+    print(f"Of those with a word that must be spelt: {statistics.mean(spelt):.1%} of {len(spelt)}")
 
 
 def options(args, train, dev):
@@ -111,7 +113,7 @@ def options(args, train, dev):
         with tempfile.TemporaryDirectory() as folder:
             build(train, settings, Path(folder))
             spent, network = time.process_time() - started, steve.Network(Path(folder))
-        answered(network, pairs, args.answers / f"{name.replace(' ', '_')}.tsv", SMALL_TASTE)
+        answered(network, pairs, args.answers / f"{name.replace(' ', '_')}.tsv")
         print(f"{name}: trained in {spent:.0f} s", flush=True)
 
 
@@ -124,7 +126,6 @@ def main():
     parser.add_argument("--answers", type=Path, default=Path(tempfile.gettempdir()))
     parser.add_argument("--prompts", type=int)
     parser.add_argument("--steps", type=int)
-    parser.add_argument("--attention", action="store_true", help="let the autoencoder look at the sentence's words")
     args = parser.parse_args()
     jobs[args.job](args, read(args.data, "train"), read(args.data, "dev"))
 

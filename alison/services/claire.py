@@ -30,7 +30,6 @@ _COG = "claire"
 _RECENT_ANSWERS = 100
 _TURN_SECONDS = 600
 _MOST_CONVERSATIONS = 4096
-_STEVE_TRIES = 3
 
 
 class Conversation:
@@ -105,7 +104,7 @@ class Claire(Service):
         answer = Answer(found.text, found.sources) if found else None
         if steve and english and not (found and found.good):
             try:
-                answer = Answer(await self._from_steve(scope, prompt, conversation, rng))
+                answer = Answer(await self.app[Steve].answer(scope, prompt, rng, conversation.recent))
             except AlisonError:
                 if answer is None:
                     raise
@@ -165,13 +164,6 @@ class Claire(Service):
     async def _matcher(self) -> claire.Matcher:
         models = self.app[Models]
         return await models.load(_COG, models.base(_COG), claire.Matcher)
-
-    async def _from_steve(self, scope: Scope, prompt: str, conversation: Conversation, rng: random.Random) -> str:
-        for _ in range(_STEVE_TRIES):
-            text = await self.app[Steve].answer(scope, prompt, rng)
-            if fingerprint(text) not in conversation.recent:
-                break
-        return text
 
 
 def _no_answer(scope: Scope, *, stocked: bool, english: bool = True) -> NoAnswerError:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from alison.engines import steve
-from alison.engines.steve.words import join, split
+from alison.engines.steve.words import join, names_in, split
 
 
 @pytest.fixture(scope="module")
@@ -18,12 +18,17 @@ def test_words_are_split_plainly_and_typed_back_as_people_do():
     assert split("**Sooooo** GOOD!!! I dont, it’s..") == ["soo", "good", "!", "i", "don't", ",", "it's", "..."]
     words = split("yes , i'm sure . star wars cost $ 1,000 , or 5 % more :) right ?")
     assert join(words, {"star wars": "Star Wars"}) == "Yes, I'm sure. Star Wars cost $1,000, or 5% more :) right?"
+    assert join(split("rock / r & b or salt & pepper"), {"r": "R", "b": "B"}) == "Rock/R&B or salt & pepper"
+
+
+def test_a_capital_marks_a_name_only_in_mid_sentence():
+    assert names_in("Have you heard Zorblax? Wow, SO good, says Émile") == {"zorblax": "Zorblax", "émile": "Émile"}
 
 
 @pytest.mark.parametrize(
     ("prompt", "apt"),
     [
-        ("hi", {"hey", "hello", "hi", "how"}),
+        ("hi", {"hey", "hello", "hi", "how", "up"}),
         ("how are you", {"good", "great", "bad", "well"}),
         ("Who are you?", {"steve"}),
         ("thanks lol", {"welcome", "problem", "time", "help"}),
@@ -41,13 +46,15 @@ def test_unseen_words_go_through_the_characters(network):
 
 
 def test_a_seed_repeats_and_a_veto_holds(network):
-    def ask(accept=lambda _: True):
-        return steve.answer(network, "What is your favorite movie?", random.Random(3), accept)
+    def ask(accept=lambda _: True, stale=lambda _: False):
+        return steve.answer(network, "What is your favorite movie?", random.Random(3), accept, stale)
 
     first = ask()
     assert ask() == first
     assert ask(lambda text: text != first) not in (first, None)
     assert ask(lambda _: False) is None
+    assert ask(stale=lambda text: text == first) not in (first, None)
+    assert ask(stale=lambda _: True) == first
 
 
 @given(st.text())

@@ -32,9 +32,10 @@ async def test_what_he_cannot_answer_gets_a_plain_message(app, prompt, message):
 
 
 async def test_talk_of_self_harm_is_never_left_to_the_network(app):
-    for prompt in ("honestly I just want to die", "thinking of hurting myself"):
+    for prompt in ("honestly I just want to die", "thinking of hurting myself", "gonna kms", "I might end it all"):
         assert (await app[Steve].answer(SCOPE, prompt)).startswith("I'm only a bot, but")
-    assert "crisis" not in await app[Steve].answer(SCOPE, "What about Suicide Squad?", random.Random(0))
+    for prompt in ("What about Suicide Squad?", "I ran 5 kms today"):
+        assert "crisis" not in await app[Steve].answer(SCOPE, prompt, random.Random(0))
 
 
 async def test_retraining_needs_discords_permission(app):
@@ -61,6 +62,6 @@ async def test_retraining_takes_visible_pairs_only_and_is_withdrawn_on_forgettin
     assert "is serving" in report
     assert await app[Models].own("steve", SCOPE)
     assert not await app[Models].own("steve", Scope(GUILD, frozenset({HIDDEN})))
-    assert await app[Steve].answer(SCOPE, "who broke the kettle")
+    assert await app[Steve].answer(SCOPE, "who broke the kettle", random.Random(0)) == "The heron did it"
     await app[Privacy].forget(GUILD, NEWT)
     assert not await app[Models].own("steve", SCOPE)

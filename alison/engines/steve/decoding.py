@@ -15,12 +15,15 @@ _ONE_RARE_WORD = -6
 
 
 class Decoding:
-    """The decoder, set to answer one prompt. Its words are those that it can choose, then the prompt's own."""
+    """The decoder, set to answer one prompt or, without the middle, to say it back.
 
-    def __init__(self, network: Network, prompt: Sequence[str]) -> None:
+    Its words are those that it can choose, then the prompt's own.
+    """
+
+    def __init__(self, network: Network, prompt: Sequence[str], middle: bool = True) -> None:
         self.network = network
         reading = network.read([prompt])
-        self.guesses = reading.guesses[0]
+        self.guesses = reading.guesses[0] if middle else reading.meanings
         self._first, self._reminders, self._memory = network.run("begin", self.guesses, reading.vectors, reading.states)
         extra = [word for word in dict.fromkeys(prompt) if network.rows.get(word, network.spoken) >= network.spoken]
         self._extra = {word: network.spoken + place for place, word in enumerate(extra)}

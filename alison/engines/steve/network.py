@@ -13,8 +13,8 @@ from alison.engines.steve.words import END, LONGEST_WORD, MARKERS, RARE, letters
 
 Array = NDArray[Any]
 
-DESCRIPTION = "sandwich.json"
-GRAPHS = ("read", "spell", "vectors", "onward", "backward", "middle", "begin", "step")
+DESCRIPTION, TABLE = "sandwich.json", "table.npz"
+GRAPHS = ("read", "spell", "guess", "onward", "backward", "middle", "begin", "step")
 SHARPNESS = 16
 """Turns the cosine between two meanings into log-odds."""
 
@@ -27,6 +27,8 @@ class Reading(NamedTuple):
     meanings: Array
     guesses: Array
     """For each sentence, the meanings that its answer may have."""
+    as_answers: Array
+    """Each sentence's meaning in the form that such guesses are compared with."""
 
 
 class Network:
@@ -39,6 +41,8 @@ class Network:
         self.width: int = description["settings"]["width"]
         self.spoken: int = min(description["settings"]["spoken"], len(self.words))
         self.rows = {word: row for row, word in enumerate(self.words)}
+        with np.load(folder / TABLE) as table:
+            self._levels, self._scales = table["levels"], table["scales"]
         self._graphs = {name: open_graph(folder / f"{name}.onnx") for name in GRAPHS}
 
     def run(self, graph: str, *inputs: Array) -> list[Array]:
@@ -71,10 +75,10 @@ class Network:
     def vectors(self, words: Sequence[str]) -> Array:
         """From the table or, for a word that is not in it, through its characters."""
         rows = np.array([self.rows.get(word, RARE) for word in words], np.int64)
-        spellings = np.zeros((len(words), self.width), np.float32)
+        vectors: Array = self._levels[rows] * self._scales[rows, None]
         if rare := [word for word in words if word not in self.rows]:
-            spellings[rows == RARE] = self.spellings(rare)
-        return self.run("vectors", rows, spellings)[0]
+            vectors[[word not in self.rows for word in words]] = self.run("guess", self.spellings(rare))[0]
+        return vectors
 
     def read(self, sentences: Sequence[Sequence[str]]) -> Reading:
         """The sentence encoder and the middle."""
@@ -85,14 +89,23 @@ class Network:
         onward, backward = self._states("onward", vectors, lengths), self._states("backward", vectors, lengths, True)
         states = np.concatenate([onward, backward], -1)
         mean = (states.sum(1) / lengths[:, None]).astype(np.float32)
-        meanings, guesses = self.run(
-            "middle", onward[np.arange(len(lengths)), lengths - 1], backward[:, 0].copy(), mean
-        )
-        return Reading(vectors, states, meanings, guesses)
+        last = onward[np.arange(len(lengths)), lengths - 1]
+        return Reading(vectors, states, *self.run("middle", last, backward[:, 0].copy(), mean))
 
 
 def fit(guesses: Array, meanings: Array) -> Array:
     """The log-odds that each meaning answers the prompt for which these are the middle's guesses."""
-    guesses, meanings = (each / np.linalg.norm(each, axis=-1, keepdims=True) for each in (guesses, meanings))
-    odds: Array = SHARPNESS * (meanings[:, None] * guesses).sum(-1).max(1)
+    best: Array = _odds(meanings, guesses).max(1)
+    return best
+
+
+def agreement(meanings: Array) -> Array:
+    """How close each meaning is to them all, on the scale of `fit`."""
+    mean: Array = _odds(meanings, meanings).mean(1)
+    return mean
+
+
+def _odds(these: Array, those: Array) -> Array:
+    these, those = (each / np.linalg.norm(each, axis=-1, keepdims=True) for each in (these, those))
+    odds: Array = SHARPNESS * (these[:, None] * those).sum(-1)
     return odds

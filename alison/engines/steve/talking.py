@@ -1,39 +1,43 @@
 """Choose one of the decoder's answers."""
 
 import random
+from collections import ChainMap
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from alison.engines.steve.decoding import Decoding
-from alison.engines.steve.network import Array, Network, fit
-from alison.engines.steve.words import LONGEST_PROMPT, join, split
+from alison.engines.steve.network import Array, Network, agreement, fit
+from alison.engines.steve.words import LONGEST_PROMPT, join, names_in, split
 
 _ROUNDS = 3
+_CLOSE = 6
 _COMMON = 200
+_COLD = 0.05
+_TAIL = 40 * LONGEST_PROMPT
 
 
 class Taste(NamedTuple):
     """How answers are drawn and ranked."""
 
     draws: int = 64
-    heat: float = 0.7
+    heat: float = 0.55
     finalists: int = 24
-    fit: float = 1
-    """The weight of the middle's opinion, against 1 for the log of the answer's chance."""
-    banality: float = 0.3
-    """The weight, against an answer, of the log of its chance with no prompt at all."""
-    length: float = 0.5
-    """What each word earns back."""
-    parroting: float = 2
+    chance: float = 0.4
+    """The weight of the log of the answer's chance, against 1 for the middle's opinion."""
+    plainness: float = 0.2
+    """The weight of the log of its chance with no prompt at all. More makes him safer, and duller."""
+    agreement: float = 2.5
+    """The weight of how close its meaning is to that of the other finalists."""
+    parroting: float = 0.5
     """What each uncommon word of the prompt costs. Repeating one looks apt, whether it makes sense or not."""
 
 
 def heard(text: str) -> list[str]:
     """The words that the network reads: the last ones of a long text."""
-    return split(text[-40 * LONGEST_PROMPT :])[-LONGEST_PROMPT:]
+    return split(text[-_TAIL:])[-LONGEST_PROMPT:]
 
 
 def answer(
@@ -41,26 +45,27 @@ def answer(
     text: str,
     rng: random.Random,
     accept: Callable[[str], bool] = lambda _: True,
+    stale: Callable[[str], bool] = lambda _: False,
     taste: Taste | None = None,
 ) -> str | None:
-    """An answer that `accept` lets through, if the network finds one."""
+    """An answer that `accept` lets through, if the network finds one. A `stale` one gives way to a close runner-up."""
     prompt, taste = heard(text), taste or Taste()
     decoding, generator = Decoding(network, prompt), np.random.default_rng(rng.getrandbits(64))
     uncommon = {word for word in prompt if network.rows.get(word, _COMMON) >= _COMMON}
+    strangers = {word: form for word, form in names_in(text[-_TAIL:]).items() if word not in network.rows}
     for attempt in range(_ROUNDS):
         drawn = decoding.sample(taste.draws, taste.heat + 0.4 * attempt, generator)
         sound = [each for each in drawn if _is_sound(each, prompt)]
         sound.sort(key=lambda each: -drawn[each] / (len(each) + 2))
         if not (finalists := sound[: taste.finalists]):
             continue
-        merit = taste.fit * fit(decoding.guesses, network.read(finalists).meanings)
-        merit -= taste.banality * Decoding(network, ()).likelihood(finalists)
-        merit += [
-            drawn[each] + taste.length * len(each) - taste.parroting * len(uncommon & {*each}) for each in finalists
-        ]
-        for place in np.argsort(-merit):
-            if accept(typed := join(finalists[place], network.capitals)):
-                return typed
+        reading = network.read(finalists)
+        merit = fit(decoding.guesses, reading.as_answers) + taste.agreement * agreement(reading.meanings)
+        merit += taste.plainness * Decoding(network, ()).likelihood(finalists)
+        merit += [taste.chance * drawn[each] - taste.parroting * len(uncommon & {*each}) for each in finalists]
+        ranked = (join(finalists[place], ChainMap(network.capitals, strangers)) for place in np.argsort(-merit))
+        if best := list(islice(filter(accept, ranked), _CLOSE)):
+            return min(best, key=stale)
     return None
 
 
@@ -68,7 +73,13 @@ def aptness(network: Network, text: str, replies: Sequence[str]) -> Array:
     """How much likelier each reply is after this text than after any other, as the middle and the decoder see it."""
     decoding, words = Decoding(network, heard(text)), [heard(each) for each in replies]
     gain: Array = decoding.likelihood(words) - Decoding(network, ()).likelihood(words)
-    return gain / 2 + fit(decoding.guesses, network.read(words).meanings)
+    return gain / 2 + fit(decoding.guesses, network.read(words).as_answers)
+
+
+def say_back(network: Network, text: str) -> list[str]:
+    """The words that come out when the middle is left out: the sandwich as an autoencoder."""
+    said = Decoding(network, heard(text), middle=False).sample(1, _COLD, np.random.default_rng(0))
+    return [*next(iter(said), ())]
 
 
 def _is_sound(reply: Sequence[str], prompt: Sequence[str]) -> bool:

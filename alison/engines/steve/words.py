@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,10 @@ MARKERS = ("<end>", "<rare>")
 LONGEST_WORD = 24
 """In bytes."""
 LONGEST_PROMPT = 36
+LONGEST_NAME = 5
 STOPS = frozenset(".?!")
+TYPED = re.compile(r"[^\W_]+(?:['-][^\W_]+)*|\S")
+"""A word or mark, as it was typed."""
 
 _WORD = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_]+(?:['-][^\W_]+)*|\.\.\.|(?<!\w)[:;]-?[()dp](?!\w)|<3|[^\w\s]")
 _RUNS = re.compile(r"([?!,])[?!,]+|([^\W\d])\2{2,}")
@@ -24,7 +28,7 @@ _CONTRACTIONS = (
     "that's what's who's there's he's she's you're they're you've they've you'll ain't how's where's"
 )
 _MENDED = {word.replace("'", ""): word for word in _CONTRACTIONS.split()}
-_CLOSING = re.compile(r" (?=[.,?!%]|[:;](?: |$))|(?<=\$) ")
+_CLOSING = re.compile(r" (?=[.,?!%/]|[:;](?: |$))|(?<=[$/]) |(?<=\b\w) (?=& \w\b)|(?<=\b\w &) (?=\w\b)")
 
 
 def split(text: str) -> list[str]:
@@ -34,14 +38,19 @@ def split(text: str) -> list[str]:
     return [_MENDED.get(word, word) for word in _WORD.findall(text) if word.isprintable()]
 
 
+def names_in(text: str) -> dict[str, str]:
+    """The words that this text gives a capital in mid-sentence, in the form that `join` takes."""
+    inner = (word for before, word in pairwise(TYPED.findall(text)) if before not in STOPS)
+    return {word.lower(): word for word in inner if word.istitle()}
+
+
 def join(words: Sequence[str], capitals: Mapping[str, str]) -> str:
-    """Words as a person would type them. `capitals` gives the usual form of a word or of two in a row."""
-    typed = [capitals.get(word, word) for word in words]
-    for place in range(len(words) - 1):
-        if pair := capitals.get(f"{words[place]} {words[place + 1]}"):
-            for offset, form in enumerate(pair.split()):
-                if not form.islower():
-                    typed[place + offset] = form
+    """Words as a person would type them. `capitals` gives the usual form of names, of one word or several."""
+    typed = list(words)
+    for size in range(1, LONGEST_NAME + 1):
+        for place in range(len(words) - size + 1):
+            if name := capitals.get(" ".join(words[place : place + size])):
+                typed[place : place + size] = name.split()
     for place, word in enumerate(typed):
         if place == 0 or words[place - 1] in STOPS or word.partition("'")[0] == "i":
             typed[place] = word[0].upper() + word[1:]

@@ -19,7 +19,7 @@ _SHIPPED = Path(str(files("alison.models"))) / NAME
 _FEWEST, _MOST = 50, 50_000
 _ENOUGH_TO_START_AFRESH = 50_000
 _TUNABLE = {"minutes", "steps", "seed", "batch", "rate", "dropout"}
-_OWN = ("start", "vectors", "checkpoint")
+_OWN = ("start", "vectors", "teacher", "checkpoint")
 
 
 async def retrain(task: Task) -> Outcome:
@@ -49,17 +49,17 @@ async def retrain(task: Task) -> Outcome:
 
 def rebuild(build: Build) -> str:
     """Train on a file of pairs: from nothing if there are many, and otherwise on top of the shipped model."""
-    start, vectors, saved = (build.settings.get(name) for name in _OWN)
+    start, vectors, teacher, saved = (build.settings.get(name) for name in _OWN)
     settings = _settings({"seed": str(build.seed)} | {k: v for k, v in build.settings.items() if k not in _OWN})
     if start not in (None, "shipped", "scratch"):
         raise AlisonError("The setting start is either shipped or scratch.")
-    fixed = sorted(settings.model_fields_set - _TUNABLE) + ["vectors"] * bool(vectors)
+    fixed = sorted(settings.model_fields_set - _TUNABLE) + ["vectors"] * bool(vectors) + ["teacher"] * bool(teacher)
     if start == "shipped" and fixed:
         raise AlisonError(f"The shipped model's {fixed[0]} cannot change; leave it out, or set start=scratch.")
     checkpoint = Path(saved).expanduser() if saved else None
     if checkpoint and not checkpoint.parent.is_dir():
         raise AlisonError(f"There is no folder {checkpoint.parent} for the checkpoint; create it.")
-    from alison.training.steve import building
+    from alison.training.steve import building, teaching
     from alison.training.steve.pairs import usable
 
     pairs = [pair for pair in read_pairs(build.data) if usable(*pair)]
@@ -69,12 +69,13 @@ def rebuild(build: Build) -> str:
         changes = settings.model_dump(exclude_unset=True)
         steps = building.tune(_SHIPPED, pairs, build.out, checkpoint, build.progress, **changes)
         return f"Tuned the shipped STEVE on {counted(len(pairs), 'pair')}, in {counted(steps, 'step')}."
-    pretrained = None
+    words = None
     if vectors:
         from alison.training.vectors import WordVectors
 
-        pretrained = WordVectors(vectors)
-    steps = building.build(pairs, settings, build.out, pretrained, checkpoint, build.progress)
+        words = WordVectors(vectors)
+    sentences = teaching.pretrained(teacher) if teacher else None
+    steps = building.build(pairs, settings, build.out, words, sentences, checkpoint, build.progress)
     return f"Trained STEVE on {counted(len(pairs), 'pair')}, in {counted(steps, 'step')}."
 
 

@@ -51,7 +51,8 @@ class Autoencoder:
         ended = torch.zeros(len(sentences), dtype=torch.bool)
         while not ended.all() and len(said) <= self.longest:
             rows = torch.tensor([table.get(word, RARE) for word in said[-1]])
-            vectors = net.vectors(rows, net.speller.encode(torch.from_numpy(letters(said[-1]))))
+            guessed = net.guessed(net.speller.encode(torch.from_numpy(letters(said[-1]))))
+            vectors = torch.where((rows == RARE)[:, None], guessed, net.listed(rows))
             state = decoder.recurrent.step(vectors + reminder, state)
             attended, pointed = decoder.attend(state[:, None], memory, hidden)
             thought = decoder.think(attended[:, 0])

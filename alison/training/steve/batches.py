@@ -14,7 +14,7 @@ from alison.engines.steve.words import END, MARKERS, RARE, letters
 Sentence = Sequence[str]
 Pair = tuple[Sentence, Sentence]
 
-_ODD_LETTERS = string.ascii_lowercase * 4 + string.digits + string.punctuation + "éñüß—“”😂❤"
+ODD_LETTERS = string.ascii_lowercase * 4 + string.digits + string.punctuation + "éñüß—“”😂❤"
 
 
 def vocabulary(sentences: Iterable[Sentence], size: int) -> list[str]:
@@ -27,7 +27,7 @@ def misspell(word: str, rng: random.Random) -> str:
     """The word with a letter dropped, doubled, replaced or swapped with the next."""
     place = rng.randrange(len(word))
     here, after = word[place], word[place + 1 : place + 2]
-    slip = rng.choice([after, here * 2 + after, rng.choice(_ODD_LETTERS) + after, after + here])
+    slip = rng.choice([after, here * 2 + after, rng.choice(ODD_LETTERS) + after, after + here])
     return word[:place] + slip + word[place + 2 :] or word
 
 

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from alison.progress import Progress, quietly
+from alison.training.steve import names
 from alison.training.steve import pairs as texts
 from alison.training.steve.export import export, restore
 from alison.training.steve.fresh import fresh
 from alison.training.steve.settings import Settings
-from alison.training.steve.trainer import SCHEMES, TUNING, Trainer
+from alison.training.steve.teaching import Teacher
+from alison.training.steve.trainer import POLISH, SCHEMES, TUNING, Trainer
 from alison.training.steve.tuning import adopt, apt, perplexity
 
 if TYPE_CHECKING:
@@ -18,8 +20,9 @@ if TYPE_CHECKING:
 
 Exchanges = Sequence[tuple[str, str]]
 
-_EVERYDAY_SHARE = 0.3
-_TUNING_BATCH, _TUNING_ROUNDS, _MOST_TUNING_STEPS = 64, 3, 1500
+_EVERYDAY_IN_TRAINING, _EVERYDAY_IN_POLISH, _EVERYDAY_IN_TUNING = 0.03, 0.1, 0.3
+_TUNING_BATCH, _TUNING_ROUNDS, _TUNING_RATE = 64, 4, 0.003
+_FEWEST_TUNING_STEPS, _MOST_TUNING_STEPS = 30, 1500
 
 
 def build(
@@ -27,24 +30,27 @@ def build(
     settings: Settings,
     out: Path,
     vectors: "WordVectors | None" = None,
+    teacher: Teacher | None = None,
     checkpoint: Path | None = None,
     progress: Progress = quietly,
 ) -> int:
     """Train a sandwich from nothing, and return the number of steps taken."""
-    pairs = texts.prepared(exchanges)
-    net = fresh(settings, pairs, vectors)
+    pairs, rng = texts.prepared(exchanges), random.Random(settings.seed)
+    mixed = pairs + texts.everyday(int(_EVERYDAY_IN_TRAINING * len(pairs)) if settings.polish else 0, rng)
+    net = fresh(settings, mixed, vectors)
+    if settings.polish:
+        adopt(net, texts.prepared(texts.everyday_exchanges()), least=1)
     trainer = Trainer(net, progress, checkpoint)
     for stage in SCHEMES[settings.scheme]:
-        trainer.run(stage, pairs)
+        trainer.run(stage, mixed, teacher)
     if settings.polish:
         progress("Choosing the aptest pairs", 0, 0)
         chosen = apt(net, pairs)
-        everyday = texts.everyday(int(_EVERYDAY_SHARE * len(chosen)) + 2, random.Random(settings.seed))
-        adopt(net, everyday, least=1)
-        trainer.run(TUNING._replace(share=settings.polish), chosen + everyday)
+        everyday = texts.everyday(int(_EVERYDAY_IN_POLISH * len(chosen)) + 2, rng)
+        trainer.run(POLISH._replace(share=settings.polish), chosen + everyday)
     progress("Exporting", 0, 0)
     replies = [reply for _, reply in [*exchanges, *texts.everyday_exchanges()]]
-    export(net, texts.capitals(replies, net.words), out)
+    export(net, names.capitals(replies, net.words), out)
     return trainer.steps
 
 
@@ -58,12 +64,14 @@ def tune(
 ) -> int:
     """Teach an exported sandwich these exchanges too, and return the number of steps taken."""
     pairs = texts.prepared(exchanges)
-    steps = None if "minutes" in changes else min(_TUNING_ROUNDS * len(pairs) // _TUNING_BATCH + 1, _MOST_TUNING_STEPS)
-    net, capitals = restore(base, **{"steps": steps, "batch": _TUNING_BATCH, "rate": 0.0015} | changes)
+    steps = min(max(_TUNING_ROUNDS * len(pairs) // _TUNING_BATCH, _FEWEST_TUNING_STEPS), _MOST_TUNING_STEPS)
+    defaults = {"steps": None if "minutes" in changes else steps, "batch": _TUNING_BATCH, "rate": _TUNING_RATE}
+    net, capitals = restore(base, **defaults | changes)
     trainer = Trainer(net, progress, checkpoint)
     adopt(net, pairs)
-    trainer.run(TUNING, pairs + texts.everyday(int(_EVERYDAY_SHARE * len(pairs)), random.Random(net.settings.seed)))
-    export(net, texts.capitals((reply for _, reply in exchanges), net.words) | capitals, out)
+    everyday = texts.everyday(int(_EVERYDAY_IN_TUNING * len(pairs)), random.Random(net.settings.seed))
+    trainer.run(TUNING, pairs + everyday)
+    export(net, names.capitals((reply for _, reply in exchanges), net.words) | capitals, out)
     return trainer.steps
 
 

@@ -7,18 +7,21 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
 
 from alison.engines.steve.decoding import CHOICES
-from alison.engines.steve.network import DESCRIPTION, GRAPHS
+from alison.engines.steve.network import DESCRIPTION, GRAPHS, TABLE
 from alison.engines.steve.words import LONGEST_PROMPT
-from alison.training.steve.network import Sandwich, merged
+from alison.training.steve.network import GAIN, Sandwich, merged
 from alison.training.steve.settings import Settings
 
 # Processors without VNNI add two products in 16 bits, which full bytes would overflow.
 _LEVELS = 63
+# The table is the largest part, and few levels compress well.
+_TABLE_LEVELS = 21
 
 
 class _Product(torch.autograd.Function):
@@ -32,23 +35,26 @@ class _Product(torch.autograd.Function):
         return result.setType(inputs.type().with_sizes([None] * (inputs.type().dim() - 1) + levels.type().sizes()[1:]))
 
 
+def _rounded(weight: Tensor, most: int) -> tuple[Tensor, Tensor]:
+    """Whole numbers, and a scale for each row."""
+    scales = weight.abs().amax(1).clamp(min=1e-8) / most
+    return (weight / scales[:, None]).round().to(torch.int8), scales
+
+
 class _Whole(nn.Module):
-    """Stands in for a linear layer or a table, with whole numbers and a scale for each row."""
+    """Stands in for a linear layer, with whole numbers."""
 
     levels: Tensor
     scales: Tensor
 
-    def __init__(self, weight: Tensor, bias: Tensor | None = None, table: bool = False) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        scales = weight.abs().amax(1).clamp(min=1e-8) / (127 if table else _LEVELS)
-        levels = (weight / scales[:, None]).round().to(torch.int8)
-        self.register_buffer("levels", levels if table else levels.T.contiguous())
-        self.register_buffer("scales", scales[:, None] if table else scales)
-        self.bias, self.table = bias, table
+        levels, scales = _rounded(weight, _LEVELS)
+        self.register_buffer("levels", levels.T.contiguous())
+        self.register_buffer("scales", scales)
+        self.bias = bias
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if self.table:
-            return self.levels[inputs].float() * self.scales[inputs]
         product: Tensor = _Product.apply(inputs, self.levels, self.scales)  # type: ignore[no-untyped-call]
         return product if self.bias is None else product + self.bias
 
@@ -62,7 +68,6 @@ class _Graphs(nn.Module):
         super().__init__()
         self.net = net = copy.deepcopy(net).cpu().eval().requires_grad_(False)
         self.words = _Whole(net.table.weight[: net.spoken], net.decoder.bias)
-        net.set_submodule("table", _Whole(net.table.weight, table=True))
         for name, part in list(net.named_modules()):
             if isinstance(part, nn.Linear):
                 net.set_submodule(name, _Whole(part.weight, part.bias))
@@ -70,9 +75,9 @@ class _Graphs(nn.Module):
     def read(self, byte: Tensor, state: Tensor) -> Tensor:
         return self.net.speller.encoder.step(self.net.speller.bytes(byte), state)
 
-    def middle(self, last: Tensor, first: Tensor, mean: Tensor) -> tuple[Tensor, Tensor]:
+    def middle(self, last: Tensor, first: Tensor, mean: Tensor) -> tuple[Tensor, ...]:
         meaning = self.net.encoder.meaning(last, first, mean)
-        return meaning, self.net.middle(meaning)
+        return meaning, self.net.middle(meaning), self.net.middle.as_answer(meaning) * 1
 
     def begin(self, meaning: Tensor, vectors: Tensor, states: Tensor) -> tuple[Tensor, ...]:
         return *self.net.decoder.begin(meaning), self.net.decoder.remember(vectors, states) + 0 * vectors[..., :1]
@@ -98,7 +103,7 @@ def export(net: Sandwich, capitals: Mapping[str, str], folder: Path) -> None:
     pieces: dict[str, tuple[Callable[..., Any], tuple[Tensor, ...]]] = {
         "read": (graphs.read, (index, word)),
         "spell": (whole.speller.step, (index, word)),
-        "vectors": (whole.vectors, (index, word)),
+        "guess": (whole.guessed, (word,)),
         "onward": (whole.encoder.onward.step, (word, word)),
         "backward": (whole.encoder.backward.step, (word, word)),
         "middle": (graphs.middle, (word, word, meaning)),
@@ -119,6 +124,8 @@ def export(net: Sandwich, capitals: Mapping[str, str], folder: Path) -> None:
                 dynamo=False,
                 do_constant_folding=False,
             )
+    levels, scales = _rounded(whole.listed(torch.arange(len(net.words))), _TABLE_LEVELS)
+    np.savez_compressed(folder / TABLE, levels=levels.numpy(), scales=scales.numpy())
     description = {"settings": net.settings.model_dump(), "words": net.words, "capitals": dict(capitals)}
     text = json.dumps(description, ensure_ascii=False, separators=(",", ":"))
     (folder / DESCRIPTION).write_text(text, encoding="utf-8")
@@ -134,8 +141,10 @@ def restore(folder: Path, **changes: Any) -> tuple[Sandwich, dict[str, str]]:
         for each in onnx.load(folder / f"{name}.onnx").graph.initializer
     }
     for part in [name.removesuffix(".levels") for name in stored if name.endswith(".levels")]:
-        weight = stored[f"{part}.levels"] * stored[f"{part}.scales"]
-        stored[f"{part}.weight"] = weight if part == "table" else weight.T
-    # The layer that spells new words takes no part in answering, so it is not exported.
+        stored[f"{part}.weight"] = (stored[f"{part}.levels"] * stored[f"{part}.scales"]).T
+    with np.load(folder / TABLE) as table:
+        rows = torch.from_numpy(table["levels"] * table["scales"][:, None]) / GAIN
+    stored["table.weight"] = torch.cat([stored["words.weight"], rows[net.spoken :]])
+    # The pupil and the layer that spells new words take no part in answering, so they are not exported.
     net.load_state_dict(stored, strict=False)
     return net.eval(), description["capitals"]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import torch
-from torch.nn import functional as F
 
 from alison.training.steve.batches import Pair, vocabulary
 from alison.training.steve.network import Sandwich
 from alison.training.steve.settings import Settings
+from alison.training.steve.teaching import principal
 
 if TYPE_CHECKING:
     from alison.training.vectors import WordVectors
@@ -26,8 +26,6 @@ def fresh(settings: Settings, pairs: Sequence[Pair], vectors: "WordVectors | Non
         if vectors:
             given = torch.from_numpy(vectors.of([word.partition("'")[0] for word in net.words]))
             found = given.any(1)
-            given = given[found] - given[found].mean(0)
-            given = given @ torch.linalg.svd(given, full_matrices=False).Vh[: settings.width].T
-            given = F.pad(F.normalize(given), (0, settings.width - given.shape[1]))
+            given = principal(given[found], settings.width)
             net.table.weight[found] = 0.2 * net.table.weight[found] + 0.25 * settings.width**0.5 * given
     return net

@@ -12,16 +12,23 @@ from alison.training.steve.batches import Batch, Side
 from alison.training.steve.layers import NEVER, evened, mask_of
 from alison.training.steve.network import Sandwich
 
+_MEANING_WEIGHT, _LESSON_WEIGHT = 0.25, 2.5
+_SURE_ROWS = 500
+
 
 class Pass:
     """One batch on its way through the network."""
 
     def __init__(self, net: Sandwich, batch: Batch) -> None:
         self.net, self.batch = net, batch
-        self.vectors = 2 * net.table(batch.rows)
-        if batch.rare.any():
-            guessed = net.vectors(batch.rows[batch.rare], net.speller.encode(batch.letters[batch.rare]))
-            self.vectors = self.vectors.index_put((batch.rare,), guessed.float())
+        self.vectors = net.listed(batch.rows)
+        rare = batch.rare
+        if net.training:
+            # Now and then a word loses its row, so that the characters learn to stand in for one.
+            rare = rare | (batch.rows > _SURE_ROWS) & (torch.rand_like(self.vectors[:, 0]) < net.settings.dropout / 3)
+        if rare.any():
+            guessed = net.guessed(net.speller.encode(batch.letters[rare]))
+            self.vectors = self.vectors.index_put((rare,), guessed.float())
         if torch.is_autocast_enabled(self.vectors.device.type):
             self.vectors = self.vectors.bfloat16()
         self.prompt_vectors = self._embed(batch.prompts.words)
@@ -67,15 +74,16 @@ class Pass:
             self.spelling = net.speller.loss(emitted, letters[words[spelt]])
         return surprise
 
-    def output_loss(self, meaning: Tensor) -> Tensor:
-        """The loss on the words that come out, and on the characters of those that must be spelt."""
+    def output_loss(self, meaning: Tensor, spelling: float) -> Tensor:
+        """The loss on the words that come out and, at this weight, on the characters of those that must be spelt."""
         surprise = self.surprise(meaning)
-        return (surprise.sum() + 0.1 * self.spelling) / len(surprise)
+        return (surprise.sum() + spelling * self.spelling) / len(surprise)
 
 
-def closeness(guesses: Tensor, replies: Tensor) -> Tensor:
-    """The cosine from each prompt's nearest guess to each reply."""
-    return (F.normalize(guesses.float(), dim=-1) @ F.normalize(replies.float(), dim=-1).T).amax(1).float()
+def odds(net: Sandwich, guesses: Tensor, replies: Tensor) -> Tensor:
+    """The log-odds that each reply answers each prompt, from the cosine to the prompt's nearest guess."""
+    guesses, replies = (F.normalize(each.float(), dim=-1) for each in (guesses, net.middle.as_answer(replies)))
+    return SHARPNESS * (guesses @ replies.T).amax(1).float()
 
 
 def word_loss(net: Sandwich, letters: Tensor) -> Tensor:
@@ -86,22 +94,31 @@ def word_loss(net: Sandwich, letters: Tensor) -> Tensor:
 def sentence_loss(net: Sandwich, batch: Batch) -> Tensor:
     """The sentence autoencoder, on a batch whose replies are its prompts."""
     run = Pass(net, batch)
-    return run.output_loss(run.prompt)
+    return run.output_loss(run.prompt, spelling=1)
 
 
-def answer_loss(net: Sandwich, batch: Batch) -> Tensor:
-    """The middle, by its meaning vector, by the words decoded from that, or by both."""
+def answer_loss(net: Sandwich, batch: Batch, copies: int = 0, lessons: Tensor | None = None) -> Tensor:
+    """The middle, by its meaning vector, by the words decoded from that, or by both.
+
+    The first `copies` pairs skip the middle, and are said back. `lessons` are a teacher's vectors for both sides.
+    """
     run, settings = Pass(net, batch), net.settings
     guesses, target = net.middle(run.prompt), run.meaning(batch.replies)
     # Only the nearest guess of a mixture learns, so each is free to settle on one kind of answer.
     distances = (guesses - target.detach()[:, None]).square().mean(-1)
     nearest = guesses[torch.arange(len(guesses)), distances.argmin(1)]
-    loss = run.output_loss(nearest) if settings.loss != "meaning" else distances.new_zeros(())
+    loss: Tensor = distances.new_zeros(())
+    if settings.loss != "meaning":
+        loss = run.output_loss(torch.cat([run.prompt[:copies], nearest[copies:]]), spelling=0.1)
+    asked = batch.prompts.lengths > 1
+    asked[:copies] = False
+    if lessons is not None:
+        recited = net.pupil(torch.stack([run.prompt, target], 1)).float()
+        loss = loss + 2 * _LESSON_WEIGHT * (asked[:, None] * (1 - F.cosine_similarity(recited, lessons, -1))).mean()
     if settings.loss == "output":
         return loss
     if settings.middle != "contrastive":
-        return cast(Tensor, loss + distances.amin(1).mean())
-    asked = batch.prompts.lengths > 1
-    odds = SHARPNESS * closeness(guesses[asked], target[asked])
-    truth = torch.arange(len(odds), device=odds.device)
-    return loss + 0.2 * (F.cross_entropy(odds, truth) + F.cross_entropy(odds.T, truth)).nan_to_num()
+        return cast(Tensor, loss + distances[copies:].amin(1).mean())
+    found = odds(net, guesses, target)[asked][:, asked]
+    truth = torch.arange(len(found), device=found.device)
+    return loss + _MEANING_WEIGHT * (F.cross_entropy(found, truth) + F.cross_entropy(found.T, truth)).nan_to_num()

@@ -7,10 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from alison.engines.steve.words import LONGEST_WORD, RARE
+from alison.engines.steve.words import LONGEST_WORD
 from alison.training.steve.layers import NEVER, Attention, Recurrent, evened, feed_forward, mask_of
 from alison.training.steve.settings import Settings
 
+GAIN = 2
+"""From a row of the table to a word vector."""
 _MIXED = 8
 
 
@@ -77,6 +79,11 @@ class Middle(nn.Module):
     def __init__(self, width: int, kind: str) -> None:
         super().__init__()
         self.layers = feed_forward(2 * width, 3 * width, 2 * width * (_MIXED if kind == "mixture" else 1))
+        self.judging = feed_forward(2 * width, 2 * width, 2 * width) if kind == "contrastive" else None
+
+    def as_answer(self, meaning: Tensor) -> Tensor:
+        """What the guesses are compared with. A sentence is one thing as a prompt, and another as an answer."""
+        return meaning + self.judging(meaning) if self.judging else meaning
 
     def forward(self, meaning: Tensor) -> Tensor:
         """Shaped (prompts, guesses, meaning)."""
@@ -147,10 +154,15 @@ class Sandwich(nn.Module):
         self.middle = Middle(width, settings.middle)
         self.decoder = SentenceDecoder(width, self.spoken, settings.attention)
         nn.init.normal_(self.table.weight, std=0.25)
+        self.pupil = nn.Linear(2 * width, width)
 
-    def vectors(self, rows: Tensor, spellings: Tensor) -> Tensor:
-        """A word's vector is its row of the table or, if it has none, a guess from its spelling."""
-        return 2 * torch.where((rows == RARE)[..., None], self.guess(spellings), self.table(rows))
+    def listed(self, rows: Tensor) -> Tensor:
+        """The vectors of words that have a row in the table."""
+        return cast(Tensor, GAIN * self.table(rows))
+
+    def guessed(self, spellings: Tensor) -> Tensor:
+        """The vectors of words that have none."""
+        return cast(Tensor, GAIN * self.guess(spellings))
 
     def scores(self, states: Tensor) -> Tensor:
         """Score the word vector that each state emits against those of the words that can be said."""

@@ -3,20 +3,17 @@
 import random
 import re
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from importlib.resources import files
-from itertools import pairwise
 
 from alison.engines.steve.talking import heard
 from alison.engines.steve.words import STOPS, split
 from alison.training.steve.batches import Pair, Sentence
 
-_LONGEST_REPLY = 22
+LONGEST_REPLY = 22
 _ASKING = re.compile(r"(wh(at|o|y|en|ere|ich)|how|do|does|did|are|is|can|will|would|should|have you|any|anyone)\b")
 _BEFORE = ("so", "hey", "ok", "well ,", "lol", "steve ,", "btw", "man ,", "oh", "um")
 _AFTER = ("lol", "steve", "haha", "bro", "today", "rn", "tbh", "man", "though", ":)")
-_TYPED = re.compile(r"[^\W_]+(?:['-][^\W_]+)*|\S")
 
 
 def usable(prompt: str, reply: str) -> bool:
@@ -27,7 +24,7 @@ def usable(prompt: str, reply: str) -> bool:
 def prepared(exchanges: Iterable[tuple[str, str]]) -> list[Pair]:
     """The usable exchanges, as words."""
     pairs = (([*map(sys.intern, heard(prompt))], [*map(sys.intern, split(reply))]) for prompt, reply in exchanges)
-    return [(prompt, reply) for prompt, reply in pairs if prompt and 0 < len(reply) <= _LONGEST_REPLY]
+    return [(prompt, reply) for prompt, reply in pairs if prompt and 0 < len(reply) <= LONGEST_REPLY]
 
 
 def everyday_exchanges() -> list[tuple[str, str]]:
@@ -56,23 +53,3 @@ def finished(reply: Sentence) -> Sentence:
         return reply
     start = max((place + 1 for place, word in enumerate(reply) if word in STOPS), default=0)
     return [*reply, "?" if _ASKING.match(" ".join(reply[start:])) else "."]
-
-
-def capitals(texts: Iterable[str], words: Sequence[str]) -> dict[str, str]:
-    """How words, and two words in a row, are capitalised in mid-sentence by people who use capitals."""
-    known = set(words)
-    forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for text in texts:
-        if text[:1].isupper() and not text.isupper():
-            inner = [word if before not in STOPS else "" for before, word in pairwise(_TYPED.findall(text))]
-            inner = [word if word.lower() in known and word[0].isalpha() else "" for word in inner]
-            for form in [*filter(None, inner), *(" ".join(two) for two in pairwise(inner) if all(two))]:
-                forms[form.lower()][form] += 1
-    usual = {key: seen.most_common(1)[0][0] for key, seen in forms.items() if " " not in key or seen.total() >= 6}
-    singles = {key: form for key, form in usual.items() if " " not in key and form != key}
-    doubles = {
-        key: form
-        for key, form in usual.items()
-        if " " in key and any(each not in (each.lower(), singles.get(each.lower())) for each in form.split())
-    }
-    return singles | doubles

@@ -13,11 +13,14 @@ from alison.engines.steve.words import letters
 from alison.errors import AlisonError
 from alison.progress import Progress, quietly
 from alison.training.steve import losses
-from alison.training.steve.batches import Pair, batch_of, misspell, roughen
+from alison.training.steve.batches import ODD_LETTERS, Pair, Sentence, batch_of, misspell, roughen
 from alison.training.steve.network import Sandwich
+from alison.training.steve.pairs import LONGEST_REPLY
+from alison.training.steve.teaching import Lessons, Teacher
 
 _SAVE_EVERY = 60
-BREAD = ("table", "guess", "encoder", "decoder")
+_SAID_BACK = 0.03
+BREAD = ("table", "guess", "encoder", "pupil", "decoder")
 
 
 class Stage(NamedTuple):
@@ -29,15 +32,22 @@ class Stage(NamedTuple):
     rate: float = 1
     blank: float = 0.05
     """The share of prompts that are left out, so that the decoder also learns what is said regardless."""
+    stray: float = 0
+    """The share of a sentence's words that are swapped for any at all, so that rare ones get enough practice."""
 
 
 SCHEMES = {
-    "staged": (Stage("words", 0.15, ("speller",)), Stage("sentences", 0.5, BREAD), Stage("answers", 0.35, ("middle",))),
-    "joint": (Stage("sentences", 0.65, ("speller", *BREAD)), Stage("answers", 0.35, ("middle",))),
+    "staged": (
+        Stage("words", 0.15, ("speller",)),
+        Stage("sentences", 0.5, BREAD, stray=0.05),
+        Stage("answers", 0.35, ("middle",)),
+    ),
+    "joint": (Stage("sentences", 0.65, ("speller", *BREAD), stray=0.05), Stage("answers", 0.35, ("middle",))),
     "end-to-end": (Stage("answers", 1, ("speller", "middle", *BREAD)),),
     "primed": (Stage("words", 0.06, ("speller",)), Stage("answers", 0.94, ("middle", *BREAD))),
 }
 TUNING = Stage("answers", 1, ("middle", *BREAD), 0.35)
+POLISH = Stage("answers", 1, ("decoder",), 0.35)
 
 
 def _half_precision_is_fast(device: torch.device) -> bool:
@@ -83,8 +93,8 @@ class Trainer:
         torch.set_rng_state(saved["noise"])
         self.net.load_state_dict(saved["weights"])
 
-    def run(self, stage: Stage, pairs: Sequence[Pair]) -> None:
-        """Spend the stage's share of the budget."""
+    def run(self, stage: Stage, pairs: Sequence[Pair], teacher: Teacher | None = None) -> None:
+        """Spend the stage's share of the budget. An encoder that learns from answers learns from `teacher` too."""
         self._stages += 1
         if self._stages < self._saved["stage"]:
             return
@@ -93,8 +103,10 @@ class Trainer:
             done = self._saved["done"]
             for optimiser, state in zip(optimisers, self._saved["optimisers"], strict=True):
                 optimiser.load_state_dict(state)
-        next_loss = self._task(stage, pairs)
         budget = stage.share * (self.settings.steps or 60 * self.settings.minutes)
+        if done >= budget:
+            return
+        next_loss = self._task(stage, pairs, teacher)
         self.net.train()
         torch.set_flush_denormal(True)
         clock = saved = time.monotonic()
@@ -117,7 +129,8 @@ class Trainer:
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(self.net.parameters(), 1)
         for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate
+            # Beside Muon, Adam has the table, whose rows are seldom seen and so need longer strides.
+            optimiser.param_groups[0]["lr"] = rate * (1 if optimiser is optimisers[0] else 2)
             optimiser.step()
         self.steps += 1
 
@@ -140,21 +153,40 @@ class Trainer:
             torch.optim.AdamW([each for each in learning if each not in matrices], betas=(0.9, 0.98), fused=True),
         ]
 
-    def _task(self, stage: Stage, pairs: Sequence[Pair]) -> Callable[[], Tensor]:
+    def _task(self, stage: Stage, pairs: Sequence[Pair], teacher: Teacher | None) -> Callable[[], Tensor]:
         net, rng, size = self.net, self.rng, self.settings.batch
+        words = list(dict.fromkeys(word for pair in pairs for side in pair for word in side))
         if stage.task == "words":
-            words = list(dict.fromkeys(word for pair in pairs for side in pair for word in side))
             return lambda: losses.word_loss(net, torch.from_numpy(letters(self._drill(words))).to(self.device))
         table = {word: row for row, word in enumerate(net.words)}
         rounds = self._rounds(pairs, min(size, len(pairs)))
-        copying = stage.task == "sentences"
 
-        def next_loss() -> Tensor:
-            chosen = [(reply if copying else roughen(prompt, rng), reply) for prompt, reply in next(rounds)]
-            chosen = [(() if rng.random() < stage.blank else prompt, reply) for prompt, reply in chosen]
-            return (losses.sentence_loss if copying else losses.answer_loss)(net, batch_of(chosen, table, self.device))
+        def blanked(prompt: Sentence) -> Sentence:
+            return () if rng.random() < stage.blank else prompt
 
-        return next_loss
+        def sentence_loss() -> Tensor:
+            said = [[rng.choice(words) if rng.random() < stage.stray else w for w in each] for _, each in next(rounds)]
+            chosen = [(blanked(each), each) for each in said]
+            return losses.sentence_loss(net, batch_of(chosen, table, self.device))
+
+        if stage.task == "sentences":
+            return sentence_loss
+        lessons = None
+        if teacher and "encoder" in stage.parts:
+            self.progress("Asking the teacher", 0, 0)
+            with precision(net):
+                lessons = Lessons(teacher, pairs, self.settings.width)
+
+        def answer_loss() -> Tensor:
+            given = next(rounds)
+            copies = int(_SAID_BACK * len(given)) if self.settings.attention else 0
+            rough = [(roughen(prompt, rng), reply) for prompt, reply in given]
+            chosen = [(prompt[:LONGEST_REPLY], prompt[:LONGEST_REPLY]) for prompt, _ in rough[:copies]]
+            chosen += [(blanked(prompt), reply) for prompt, reply in rough[copies:]]
+            taught = lessons.of(given).to(self.device) if lessons else None
+            return losses.answer_loss(net, batch_of(chosen, table, self.device), copies, taught)
+
+        return answer_loss
 
     def _rounds(self, pairs: Sequence[Pair], size: int) -> Iterator[Sequence[Pair]]:
         while True:
@@ -163,15 +195,17 @@ class Trainer:
             for start in range(0, len(pairs), 6 * size):
                 pool = sorted(shuffled[start : start + 6 * size], key=lambda pair: len(pair[0]))
                 starts = range(0, len(pool) - size + 1, size)
-                yield from (pool[each : each + size] for each in self.rng.sample(starts, len(starts)))
+                yield from (self.rng.sample(pool[at : at + size], size) for at in self.rng.sample(starts, len(starts)))
 
     def _drill(self, words: Sequence[str]) -> list[str]:
-        """Words to spell: real ones, misspelt ones and compounds, so that unseen ones are no surprise."""
-        rng, third = self.rng, self.settings.batch // 3 + 1
+        """Words to spell: real ones, numbers, jumbles, slips and compounds, so that unseen ones are no surprise."""
+        rng, third = self.rng, min(self.settings.batch, 256) // 3 + 1
         common = self.net.words[2:1000] or words
         return [
             *rng.choices(common, k=third // 4),
             *rng.choices(words, k=third),
+            *(str(rng.randrange(10 ** rng.randint(2, 5))) for _ in range(third // 8)),
+            *("".join(rng.choices(ODD_LETTERS, k=rng.randint(1, 6))) for _ in range(third // 4)),
             *(misspell(word, rng) for word in rng.choices(words, k=third)),
             *(word + rng.choice(words)[rng.randrange(-8, 0) :] for word in rng.choices(words, k=third // 2)),
         ]

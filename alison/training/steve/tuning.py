@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import torch
 
-from alison.engines.steve.network import SHARPNESS
 from alison.engines.steve.words import MARKERS, RARE, letters
 from alison.training.steve.batches import Pair, batch_of
-from alison.training.steve.losses import Pass, closeness
+from alison.training.steve.losses import Pass, odds
 from alison.training.steve.network import Sandwich
 from alison.training.steve.pairs import finished
 from alison.training.steve.trainer import precision
@@ -28,6 +27,8 @@ def adopt(net: Sandwich, pairs: Sequence[Pair], least: int = 3) -> None:
 
     rows = {word: row for row, word in enumerate(net.words)}
     spoken = list(dict.fromkeys([*MARKERS, *frequent(1, net.spoken // 2), *net.words]))[: net.spoken]
+    # The table stays in order of frequency, by which common words are told from uncommon ones.
+    spoken.sort(key=lambda word: rows.get(word, len(rows)))
     words = list(dict.fromkeys([*spoken, *frequent(0, (len(rows) - net.spoken) // 2), *net.words]))[: len(rows)]
     device = net.decoder.bias.device
     old = torch.tensor([rows.get(word, RARE) for word in words], device=device)
@@ -62,8 +63,8 @@ def apt(net: Sandwich, pairs: Sequence[Pair]) -> list[Pair]:
     merits: list[float] = []
     with precision(net):
         for run in _passes(net, pairs):
-            odds = SHARPNESS * closeness(net.middle(run.prompt), run.meaning(run.batch.replies))
-            merits += odds.log_softmax(0).diagonal().tolist()
+            found = odds(net, net.middle(run.prompt), run.meaning(run.batch.replies))
+            merits += found.log_softmax(0).diagonal().tolist()
     best = sorted(range(len(pairs)), key=lambda place: -merits[place])[: math.ceil(_APT_SHARE * len(pairs))]
     return [(pairs[place][0], finished(pairs[place][1])) for place in best]
 
