@@ -18,8 +18,8 @@ NAME = "steve"
 # A network that guesses might agree with these, so they never reach it.
 _DESPAIR = re.compile(
     r"\b(?:suicidal|(?:kill|hurt|harm|cut|hang)\w* myself|end\w* my (?:own )?life|(?:commit\w*|about) suicide(?! squad)"
-    r"|(?<!\d )kms|end(?:ing)? it all|i (?:\w+ )?(?:want to|wanna) die"
-    r"|(?:want to|wanna) (?:live|be alive) any ?more)\b",
+    r"|(?:^|(?:gonna|wanna|might|will|just|(?:want|going|about) to) )(?:kms|end it all)"
+    r"|i (?:\w+ )?(?:want to|wanna) die|(?:want to|wanna) (?:live|be alive) any ?more)\b",
     re.IGNORECASE,
 )
 _COMFORT = "I'm only a bot, but if you mean that, please talk to someone you trust or call a crisis line. You matter."

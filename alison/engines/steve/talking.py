@@ -4,7 +4,6 @@ import random
 from collections import ChainMap
 from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,21 +17,15 @@ _COMMON = 200
 _COLD = 0.05
 _TAIL = 40 * LONGEST_PROMPT
 
-
-class Taste(NamedTuple):
-    """How answers are drawn and ranked."""
-
-    draws: int = 64
-    heat: float = 0.55
-    finalists: int = 24
-    chance: float = 0.4
-    """The weight of the log of the answer's chance, against 1 for the middle's opinion."""
-    plainness: float = 0.2
-    """The weight of the log of its chance with no prompt at all. More makes him safer, and duller."""
-    agreement: float = 2.5
-    """The weight of how close its meaning is to that of the other finalists."""
-    parroting: float = 0.5
-    """What each uncommon word of the prompt costs. Repeating one looks apt, whether it makes sense or not."""
+_DRAWS, _HEAT, _FINALISTS = 64, 0.55, 24
+_CHANCE = 0.4
+"""The weight of the log of an answer's chance, against 1 for the middle's opinion."""
+_PLAINNESS = 0.2
+"""The weight of the log of its chance with no prompt at all. More makes him safer, and duller."""
+_AGREEMENT = 2.5
+"""The weight of how close its meaning is to that of the other finalists."""
+_PARROTING = 0.5
+"""What each uncommon word of the prompt costs. Repeating one looks apt, whether it makes sense or not."""
 
 
 def heard(text: str) -> list[str]:
@@ -46,23 +39,22 @@ def answer(
     rng: random.Random,
     accept: Callable[[str], bool] = lambda _: True,
     stale: Callable[[str], bool] = lambda _: False,
-    taste: Taste | None = None,
 ) -> str | None:
     """An answer that `accept` lets through, if the network finds one. A `stale` one gives way to a close runner-up."""
-    prompt, taste = heard(text), taste or Taste()
+    prompt = heard(text)
     decoding, generator = Decoding(network, prompt), np.random.default_rng(rng.getrandbits(64))
     uncommon = {word for word in prompt if network.rows.get(word, _COMMON) >= _COMMON}
     strangers = {word: form for word, form in names_in(text[-_TAIL:]).items() if word not in network.rows}
     for attempt in range(_ROUNDS):
-        drawn = decoding.sample(taste.draws, taste.heat + 0.4 * attempt, generator)
+        drawn = decoding.sample(_DRAWS, _HEAT + 0.4 * attempt, generator)
         sound = [each for each in drawn if _is_sound(each, prompt)]
         sound.sort(key=lambda each: -drawn[each] / (len(each) + 2))
-        if not (finalists := sound[: taste.finalists]):
+        if not (finalists := sound[:_FINALISTS]):
             continue
         reading = network.read(finalists)
-        merit = fit(decoding.guesses, reading.as_answers) + taste.agreement * agreement(reading.meanings)
-        merit += taste.plainness * Decoding(network, ()).likelihood(finalists)
-        merit += [taste.chance * drawn[each] - taste.parroting * len(uncommon & {*each}) for each in finalists]
+        merit = fit(decoding.guesses, reading.as_answers) + _AGREEMENT * agreement(reading.meanings)
+        merit += _PLAINNESS * Decoding(network, ()).likelihood(finalists)
+        merit += [_CHANCE * drawn[each] - _PARROTING * len(uncommon & {*each}) for each in finalists]
         ranked = (join(finalists[place], ChainMap(network.capitals, strangers)) for place in np.argsort(-merit))
         if best := list(islice(filter(accept, ranked), _CLOSE)):
             return min(best, key=stale)
