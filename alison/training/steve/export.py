@@ -77,6 +77,7 @@ class _Graphs(nn.Module):
 
     def middle(self, last: Tensor, first: Tensor, mean: Tensor) -> tuple[Tensor, ...]:
         meaning = self.net.encoder.meaning(last, first, mean)
+        # The product keeps the third output apart from the first where a middle has no reply side.
         return meaning, self.net.middle(meaning), self.net.middle.as_answer(meaning) * 1
 
     def begin(self, meaning: Tensor, vectors: Tensor, states: Tensor) -> tuple[Tensor, ...]:

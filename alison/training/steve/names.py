@@ -36,13 +36,9 @@ def capitals(texts: Iterable[str], words: Sequence[str]) -> dict[str, str]:
         plain.update(filter(votes.__contains__, [*rest, *map(" ".join, spans)]))
     usual = {key: max(forms, key=forms.__getitem__) for key, forms in votes.items() if known.issuperset(key.split())}
     usual = {key: form for key, form in usual.items() if form != key and votes[key][form] > plain[key]}
-    return {
-        key: form
-        for key, form in usual.items()
-        if len(parts := key.split()) == 1
-        or (
-            len(parts) <= LONGEST_NAME
-            and votes[key][form] >= _FEWEST
-            and [usual.get(p, p) for p in parts] != form.split()
-        )
+    singles = {key: form for key, form in usual.items() if " " not in key}
+    phrases = {
+        key: form for key, form in usual.items() if key.count(" ") < LONGEST_NAME and votes[key][form] >= _FEWEST
     }
+    # A phrase is kept only where its words' own forms do not give it.
+    return singles | {k: form for k, form in phrases.items() if [singles.get(w, w) for w in k.split()] != form.split()}

@@ -154,39 +154,40 @@ class Trainer:
         ]
 
     def _task(self, stage: Stage, pairs: Sequence[Pair], teacher: Teacher | None) -> Callable[[], Tensor]:
-        net, rng, size = self.net, self.rng, self.settings.batch
+        net, rng = self.net, self.rng
+        table = {word: row for row, word in enumerate(net.words)}
+        rounds = self._rounds(pairs, min(self.settings.batch, len(pairs)))
+        if stage.task == "answers":
+            lessons = self._lessons(teacher, pairs) if teacher and "encoder" in stage.parts else None
+            return lambda: self._answer_loss(stage, next(rounds), table, lessons)
         words = list(dict.fromkeys(word for pair in pairs for side in pair for word in side))
         if stage.task == "words":
             return lambda: losses.word_loss(net, torch.from_numpy(letters(self._drill(words))).to(self.device))
-        table = {word: row for row, word in enumerate(net.words)}
-        rounds = self._rounds(pairs, min(size, len(pairs)))
-
-        def blanked(prompt: Sentence) -> Sentence:
-            return () if rng.random() < stage.blank else prompt
 
         def sentence_loss() -> Tensor:
             said = [[rng.choice(words) if rng.random() < stage.stray else w for w in each] for _, each in next(rounds)]
-            chosen = [(blanked(each), each) for each in said]
+            chosen = [(self._blanked(stage, each), each) for each in said]
             return losses.sentence_loss(net, batch_of(chosen, table, self.device))
 
-        if stage.task == "sentences":
-            return sentence_loss
-        lessons = None
-        if teacher and "encoder" in stage.parts:
-            self.progress("Asking the teacher", 0, 0)
-            with precision(net):
-                lessons = Lessons(teacher, pairs, self.settings.width)
+        return sentence_loss
 
-        def answer_loss() -> Tensor:
-            given = next(rounds)
-            copies = int(_SAID_BACK * len(given)) if self.settings.attention else 0
-            rough = [(roughen(prompt, rng), reply) for prompt, reply in given]
-            chosen = [(prompt[:LONGEST_REPLY], prompt[:LONGEST_REPLY]) for prompt, _ in rough[:copies]]
-            chosen += [(blanked(prompt), reply) for prompt, reply in rough[copies:]]
-            taught = lessons.of(given).to(self.device) if lessons else None
-            return losses.answer_loss(net, batch_of(chosen, table, self.device), copies, taught)
+    def _lessons(self, teacher: Teacher, pairs: Sequence[Pair]) -> Lessons:
+        self.progress("Asking the teacher", 0, 0)
+        with precision(self.net):
+            return Lessons(teacher, pairs, self.settings.width)
 
-        return answer_loss
+    def _answer_loss(
+        self, stage: Stage, given: Sequence[Pair], table: dict[str, int], lessons: Lessons | None
+    ) -> Tensor:
+        copies = int(_SAID_BACK * len(given)) if self.settings.attention else 0
+        rough = [(roughen(prompt, self.rng), reply) for prompt, reply in given]
+        chosen = [(prompt[:LONGEST_REPLY], prompt[:LONGEST_REPLY]) for prompt, _ in rough[:copies]]
+        chosen += [(self._blanked(stage, prompt), reply) for prompt, reply in rough[copies:]]
+        taught = lessons.of(given).to(self.device) if lessons else None
+        return losses.answer_loss(self.net, batch_of(chosen, table, self.device), copies, taught)
+
+    def _blanked(self, stage: Stage, prompt: Sentence) -> Sentence:
+        return () if self.rng.random() < stage.blank else prompt
 
     def _rounds(self, pairs: Sequence[Pair], size: int) -> Iterator[Sequence[Pair]]:
         while True:
